@@ -1,0 +1,36 @@
+# The settings that all of the project's targets share.
+
+function(matiz_set_warnings target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Designated initialisers leave fields at their defaults on purpose.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                             $<$<BOOL:${MATIZ_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports overlapping copies inside std::string's operator+ (GCC bug 105329).
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+endfunction()
+
+# matiz_library(NAME [DEPENDENCY...]) makes matiz_NAME from the sources of the current folder.
+function(matiz_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(matiz_${name} STATIC ${sources})
+  target_include_directories(matiz_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src"
+                                                  "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(matiz_${name} PUBLIC ${ARGN})
+  matiz_set_warnings(matiz_${name})
+endfunction()
+
+# matiz_tests(NAME [DEPENDENCY...]) makes the program NAME_tests from the current folder.
+function(matiz_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  # Test bodies gain nothing from the optimiser, and it triples their build time.
+  target_compile_options(${name}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  matiz_set_warnings(${name}_tests)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()

@@ -1,0 +1,1 @@
+matiz_library(base fmt::fmt)

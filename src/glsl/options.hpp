@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.hpp"
+
+namespace matiz::glsl {
+
+/// A named dialect is strict. With no `#version`, Auto takes both ES 100 and ES 300, and a missing
+/// precision.
+enum class Dialect : uint8_t { Auto, Es100, Es300, Shadertoy };
+
+struct Define {
+  std::string name;
+  std::string value = "1";
+};
+
+struct Include {
+  std::string_view name;
+  bool isQuoted = false;      ///< `"name"`, as against `<name>`.
+  std::string_view includer;  ///< The name of the file that asks.
+};
+
+/// Gives nothing where there is no such file.
+using IncludeResolver = std::function<std::optional<SourceFile>(const Include&)>;
+
+struct ReadOptions {
+  Dialect dialect = Dialect::Auto;
+  std::vector<Define> defines;
+  IncludeResolver resolveInclude;
+};
+
+}  // namespace matiz::glsl

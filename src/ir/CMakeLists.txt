@@ -1,0 +1,1 @@
+matiz_library(ir matiz_base)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "ir/type.hpp"
+
+namespace matiz::ir {
+
+/// One component of a constant; its type says which view applies. A float is already rounded to
+/// its type, a Uint is in [0, 2^32), and a Bool is the integer 0 or 1. All-zero bits are zero.
+struct Scalar {
+  uint64_t bits = 0;
+
+  static constexpr Scalar ofFloat(double value) { return {std::bit_cast<uint64_t>(value)}; }
+  static constexpr Scalar ofInt(int64_t value) { return {static_cast<uint64_t>(value)}; }
+  constexpr double asFloat() const { return std::bit_cast<double>(bits); }
+  constexpr int64_t asInt() const { return static_cast<int64_t>(bits); }
+  bool operator==(const Scalar&) const = default;
+};
+
+/// A value of any constructible type, flattened: members in order, matrices by column.
+struct Constant {
+  TypeId type;
+  std::vector<Scalar> scalars;
+
+  bool operator==(const Constant&) const = default;
+};
+
+}  // namespace matiz::ir

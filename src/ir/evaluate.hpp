@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace matiz::ir {
+
+struct Evaluation {
+  Constant value;
+  /// The run-time result stands in `value`, but WGSL refuses this as a constant expression: an
+  /// overflow, a division by zero, an argument outside the domain, an index out of range.
+  bool isFault = false;
+};
+
+/// Applies a pure operation to constants, at the precision of their type. Takes what `operation`
+/// has for op, type and immediate. Gives nothing for an op that has no constant value.
+std::optional<Evaluation> evaluate(const Types& types, const Instruction& operation,
+                                   std::span<const Constant* const> operands);
+
+/// Finds the values that depend on constants alone, through Lets and Ifs with results. Remembers
+/// its answers, so it must not outlive a change to an instruction that it has seen.
+class Folder {
+ public:
+  explicit Folder(const Module& module) : module_(module) {}
+
+  /// Null unless `id` is such a value. `isFault` is that of its own operation only.
+  const Evaluation* fold(ValueId id);
+
+ private:
+  const Module& module_;
+  std::unordered_map<ValueId, std::optional<Evaluation>> known_;
+};
+
+}  // namespace matiz::ir

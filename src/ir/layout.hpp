@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace matiz::ir {
+
+/// In bytes. A bool is a 32-bit 0 or 1, and an array sized at run time counts one element.
+struct Layout {
+  uint32_t size = 0;
+  uint32_t align = 1;
+};
+
+constexpr uint32_t roundUp(uint32_t value, uint32_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+Layout layoutOf(const Types& types, TypeId type, Packing packing);
+/// From one element of an array, column of a matrix or component of a vector to the next.
+uint32_t strideOf(const Types& types, TypeId type, Packing packing);
+std::vector<uint32_t> memberOffsets(const Types& types, TypeId structure, Packing packing);
+
+/// A scalar, vector or matrix in a buffer, or an array of them.
+struct Field {
+  /// As GL would name it: `lights[1].colour`. It starts with the global's name, if that has one.
+  std::string path;
+  TypeId type;
+  uint32_t offset = 0;
+  uint32_t arrayLength = 0;  ///< 0 where it is no array, or one sized at run time.
+  uint32_t arrayStride = 0;  ///< 0 where it is no array.
+  uint32_t matrixStride = 0;
+};
+
+/// The fields of a Uniform or Storage global, with offsets from the start of its binding.
+std::vector<Field> fieldsOf(const Module& module, GlobalId global);
+
+/// The least size of the buffer at `binding`, over all the globals that share it.
+uint32_t bufferSize(const Module& module, BindingPoint binding);
+
+/// A binding of group 0 that no global has.
+BindingPoint freeBinding(const Module& module);
+
+}  // namespace matiz::ir

@@ -1,0 +1,64 @@
+#include "ir/module.hpp"
+
+#include <utility>
+
+namespace matiz::ir {
+
+ValueId Module::constant(Constant value) {
+  uint64_t hash = value.type.index;
+  for (const Scalar scalar : value.scalars) {
+    hash = std::rotl(hash * 0x9E3779B97F4A7C15, 23) ^ scalar.bits;
+  }
+  for (auto [match, end] = constantsByHash_.equal_range(hash); match != end; ++match) {
+    if (*asConstant(match->second) == value) return match->second;
+  }
+  const TypeId type = value.type;
+  const uint32_t index = constants_.add(std::move(value)).index;
+  const ValueId id = instructions.add({.op = Op::Constant, .type = type, .immediate = index});
+  constantsByHash_.emplace(hash, id);
+  return id;
+}
+
+const Constant* Module::asConstant(ValueId id) const {
+  const Instruction& instruction = instructions[id];
+  return instruction.op == Op::Constant ? &constants_[{instruction.immediate}] : nullptr;
+}
+
+GlobalId Module::addGlobal(std::string name, Global global, ValueId initial, Span span) {
+  const bool isHandle = global.space == AddressSpace::Handle;
+  global.value = instructions.add({
+      .op = Op::Global,
+      .type = isHandle ? global.type : types.pointer(global.space, global.type, global.access),
+      .immediate = globals.size(),
+      .name = std::move(name),
+      .span = span,
+  });
+  if (initial) instructions[global.value].operands = {initial};
+  blocks[root].instructions.push_back(global.value);
+  return globals.add(global);
+}
+
+FunctionId Module::addFunction(std::string name, TypeId result, Span span) {
+  const BlockId body = blocks.add({});
+  return functions.add({.name = std::move(name), .result = result, .body = body, .span = span});
+}
+
+ValueId Module::addParameter(FunctionId function, std::string name, TypeId type, Span span) {
+  const ValueId parameter =
+      instructions.add({.op = Op::Parameter, .type = type, .name = std::move(name), .span = span});
+  functions[function].parameters.push_back(parameter);
+  return parameter;
+}
+
+const EntryPoint* Module::findEntryPoint(Stage stage, std::string_view name) const {
+  for (const EntryPoint& entry : entryPoints) {
+    if (entry.stage == stage && (name.empty() || entry.name == name)) return &entry;
+  }
+  return nullptr;
+}
+
+EntryPoint* Module::findEntryPoint(Stage stage, std::string_view name) {
+  return const_cast<EntryPoint*>(std::as_const(*this).findEntryPoint(stage, name));
+}
+
+}  // namespace matiz::ir

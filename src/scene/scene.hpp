@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "frame/frame.hpp"
+
+namespace matiz::scene {
+
+/// Something that the input left open, what it was taken to be, and the option that sets it.
+struct Assumption {
+  std::string name;    ///< "iChannel0"
+  std::string value;   ///< "256x256 rgba8unorm noise, mipmap, repeat"
+  std::string option;  ///< "--texture iChannel0=FILE"
+};
+
+/// The same scene under another guess, as plausible as the first, at inputs that were not given.
+struct OtherGuess {
+  enum class Kind {
+    Contents,  ///< Other texels in textures of the same size.
+    Sizes,     ///< Larger textures.
+    Values,    ///< Other uniform values.
+  };
+
+  Kind kind = Kind::Contents;
+  std::string description;         ///< Follows "with": "smooth textures in place of noise".
+  std::vector<Assumption> inputs;  ///< Those that it changes.
+  /// The frame has the same modules, ids and steps as the scene's.
+  std::function<frame::Frame()> makeFrame;
+};
+
+struct Scene {
+  frame::Frame frame;
+  std::vector<Assumption> assumed;
+  std::vector<OtherGuess> otherGuesses;
+};
+
+}  // namespace matiz::scene

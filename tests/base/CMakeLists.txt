@@ -1,0 +1,1 @@
+matiz_tests(base matiz_base matiz_test_support)
