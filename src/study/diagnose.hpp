@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+#include "study/profile.hpp"
+#include "study/rules.hpp"
+
+namespace matiz::study {
+
+struct ExperimentResult {
+  variant::Experiment experiment;
+  /// The variant's time over the normal time. Where it does not apply, `reason` says why.
+  std::optional<Estimate> ratio;
+  std::string reason;
+};
+
+/// What the experiments say under another guess at the inputs.
+struct GuessResult {
+  std::string description;
+  Verdict verdict = Verdict::Inconclusive;
+  std::optional<Cause> cause;
+};
+
+struct PassDiagnosis {
+  PassTime time;
+  Verdict verdict = Verdict::Inconclusive;
+  std::optional<Cause> cause;
+  /// One sentence: what the evidence shows, or why it is not enough.
+  std::string reason;
+  /// The guessed inputs that the verdict turned out to rest on.
+  std::vector<scene::Assumption> inputsToSupply;
+  std::vector<ExperimentResult> experiments;
+  std::vector<GuessResult> guesses;
+  TimingNotes timing;
+};
+
+struct Diagnosis {
+  std::vector<PassDiagnosis> passes;
+};
+
+Diagnosis diagnose(device::Device& device, const scene::Scene& scene, const Options& options = {});
+
+}  // namespace matiz::study
