@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frame/pipeline.hpp"
+#include "frame/resources.hpp"
+#include "glsl/options.hpp"
+
+namespace matiz::scene {
+
+/// How source files are read.
+struct SourceOptions {
+  glsl::Dialect dialect = glsl::Dialect::Auto;
+  std::vector<glsl::Define> defines;
+  std::vector<std::string> includeFolders;
+};
+
+/// A value for a uniform, a member or element of one, or an override. Matrices go by column.
+struct UniformSetting {
+  std::string name;
+  std::vector<double> values;
+};
+
+/// Texels made from a seed.
+struct Pattern {
+  enum class Kind : uint8_t { Noise, Smooth };
+
+  Kind kind = Kind::Noise;
+  frame::Extent size;
+  ir::TextureFormat format = ir::TextureFormat::RGBA8Unorm;
+};
+
+/// Only Mipmap has mip levels.
+enum class Filtering : uint8_t { Nearest, Linear, Mipmap };
+
+struct TextureSetting {
+  std::string name;
+  std::string file;  ///< An image, where there is no pattern.
+  std::optional<Pattern> pattern;
+  std::optional<Filtering> filtering;
+  std::optional<frame::Wrap> wrap;
+};
+
+/// What a scene is told. Whatever is left open is guessed, and listed in Scene::assumed.
+struct Options {
+  SourceOptions source;
+
+  std::optional<frame::Extent> size;
+  frame::Extent assumedSize{1920, 1080};
+  std::optional<ir::TextureFormat> format;
+
+  std::optional<double> time;
+  std::string uniformsFile;
+  std::vector<UniformSetting> uniforms;  ///< These override the file, and later ones earlier ones.
+  std::vector<TextureSetting> textures;
+
+  std::optional<uint32_t> vertexCount;
+  frame::Cull cull = frame::Cull::None;
+  bool depthTest = false;
+  uint32_t samples = 1;
+  uint32_t sampleMask = UINT32_MAX;
+};
+
+}  // namespace matiz::scene
