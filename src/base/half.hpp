@@ -3,6 +3,7 @@
 // IEEE 754 binary16: a sign, five bits of exponent and ten of fraction.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -15,11 +16,13 @@ inline uint16_t toHalf(double value) {
   const double magnitude = std::abs(value);
   if (std::isnan(value)) return static_cast<uint16_t>(sign | 0x7E00);
   if (magnitude >= 65520) return static_cast<uint16_t>(sign | 0x7C00);
-  // Subnormals are spaced like the lowest normals. Adding the significand, with its leading one,
-  // lets a fraction that rounds up carry into the exponent.
-  const int exponent = std::ilogb(std::max(magnitude, 0x1p-14));
-  const auto significand = static_cast<uint32_t>(std::rint(std::ldexp(magnitude, 10 - exponent)));
-  return static_cast<uint16_t>(sign | ((static_cast<uint32_t>(exponent + 14) << 10) + significand));
+  // Subnormals are spaced like the lowest normals. Next to 2^(exponent + 42), doubles are as far
+  // apart as halves are here, so one addition rounds and leaves the significand in the low bits.
+  const uint64_t biased = std::bit_cast<uint64_t>(std::max(magnitude, 0x1p-14)) >> 52;
+  const double sum = magnitude + std::bit_cast<double>((biased + 42) << 52);
+  const auto significand = static_cast<uint32_t>(std::bit_cast<uint64_t>(sum));
+  // Adding it with its leading one lets a fraction that rounds up carry into the exponent.
+  return static_cast<uint16_t>(sign | (((biased - 1023 + 14) << 10) + significand));
 }
 
 inline double fromHalf(uint16_t bits) {
@@ -28,8 +31,8 @@ inline double fromHalf(uint16_t bits) {
   const int fraction = bits & 0x3FF;
   const double sign = (bits & 0x8000) != 0 ? -1 : 1;
   if (exponent == 0x1F) return fraction == 0 ? sign * Limits::infinity() : Limits::quiet_NaN();
-  if (exponent == 0) return sign * std::ldexp(fraction, -24);
-  return sign * std::ldexp(fraction + 0x400, exponent - 25);
+  if (exponent == 0) return sign * fraction * 0x1p-24;
+  return sign * (fraction + 0x400) * (1 << exponent) * 0x1p-25;
 }
 
 }  // namespace matiz
