@@ -1,1 +1,1 @@
-matiz_library(base fmt::fmt)
+matiz_library(base fmt::fmt Threads::Threads)
