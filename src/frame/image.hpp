@@ -15,6 +15,10 @@ Texel decodeTexel(ir::TextureFormat format, const std::byte* bytes);
 /// Clamps and rounds as a GPU does when it writes a target.
 void encodeTexel(ir::TextureFormat format, const Texel& texel, std::byte* bytes);
 
+/// The same for a run of texels, and many times faster than one call each.
+void decodeTexels(ir::TextureFormat format, const std::byte* bytes, std::span<Texel> texels);
+void encodeTexels(ir::TextureFormat format, std::span<const Texel> texels, std::byte* bytes);
+
 /// One mip level in memory, laid out as in Texture::contents.
 struct Image {
   ir::TextureFormat format = ir::TextureFormat::RGBA8Unorm;
@@ -33,6 +37,11 @@ Bytes convertTexels(std::span<const std::byte> bytes, ir::TextureFormat from, ir
 
 /// A texture that holds `image`, with a full chain of box-filtered levels if `mipmapped`.
 Texture makeTexture(std::string name, Image image, ir::Dimension dimension, bool mipmapped);
+
+/// The next mip level: each texel is the mean of those that it covers. Layers stay apart, but the
+/// slices of a 3D texture do not.
+Image nextLevel(ir::TextureFormat format, ir::Dimension dimension, Extent size,
+                std::span<const std::byte> bytes);
 
 /// The share of pixels, from 0 to 1, within `tolerance` in every channel. The error is relative
 /// where a value is greater than 1, and two NaNs agree.

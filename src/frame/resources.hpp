@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -60,6 +61,12 @@ struct Texture {
     const auto shrink = [&](uint32_t side) { return std::max(side >> level, 1U); };
     return {shrink(size.width), shrink(size.height),
             dimension == ir::Dimension::D3 ? shrink(size.depth) : size.depth};
+  }
+  uint32_t layers() const { return dimension == ir::Dimension::D3 ? 1 : size.depth; }
+  /// The length of a full mip chain.
+  uint32_t mostLevels() const {
+    if (dimension == ir::Dimension::D1) return 1;
+    return std::bit_width(std::max({size.width, size.height, size.depth / layers()}));
   }
 };
 using TextureId = Id<Texture>;

@@ -1,0 +1,1 @@
+matiz_library(frame matiz_ir)
