@@ -66,6 +66,8 @@ struct Token {
   TokenKind kind = TokenKind::End;
   bool startsLine = false;
   bool followsSpace = false;
+  /// The name of a macro, met inside that macro's own expansion.
+  bool neverExpands = false;
   std::string_view text;
   Span span;
 };

@@ -1,0 +1,1 @@
+matiz_library(glsl matiz_ir)

@@ -1,0 +1,244 @@
+#include "glsl/lexer.hpp"
+
+#include <array>
+
+#include "base/utf8.hpp"
+
+namespace matiz::glsl {
+namespace {
+
+constexpr bool isDigit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+constexpr bool isLetter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+constexpr bool isNewline(char c) {
+  return c == '\n' || c == '\r';
+}
+
+/// What web pages and editors leave in pasted code: no-break and zero-width spaces, the byte order
+/// mark, and Latin-1's no-break space.
+constexpr std::array<std::string_view, 6> kUnicodeSpaces = {
+    "\xC2\xA0", "\xE2\x80\x87", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xEF\xBB\xBF", "\xA0",
+};
+
+std::string withoutContinuations(std::string_view text) {
+  std::string joined(text);
+  std::erase_if(joined, [](char c) { return c == '\\' || isNewline(c); });
+  return joined;
+}
+
+}  // namespace
+
+Lexer::Lexer(const SourceMap& sources, Range file, std::deque<std::string>& madeText)
+    : text_(sources.text(file)), sources_(&sources), madeText_(&madeText), origin_(file.begin) {}
+
+Token Lexer::next() {
+  bool followsSpace = skipSpace();
+  while (isNewline(at(position_))) {
+    ++position_;
+    atLineStart_ = true;
+    followsSpace = true;
+    skipSpace();
+  }
+  return scan(followsSpace);
+}
+
+Token Lexer::nextOnLine() {
+  return scan(skipSpace());
+}
+
+std::optional<std::string_view> Lexer::headerName() {
+  skipSpace();
+  const char open = at(position_);
+  if (open != '"' && open != '<') return std::nullopt;
+  const size_t close = text_.find_first_of(open == '"' ? "\"\r\n" : ">\r\n", position_ + 1);
+  if (close == std::string_view::npos || isNewline(text_[close])) return std::nullopt;
+  const std::string_view name = text_.substr(position_, close + 1 - position_);
+  position_ = close + 1;
+  return name;
+}
+
+uint32_t Lexer::line() {
+  for (; counted_ < position_; ++counted_) {
+    if (newlineLength(counted_) == 1) ++line_;
+  }
+  return line_;
+}
+
+void Lexer::setLine(uint32_t line) {
+  counted_ = position_;
+  line_ = line;
+}
+
+std::optional<TokenKind> Lexer::kindOf(const std::string& text) {
+  Lexer lexer(text);
+  const TokenKind kind = lexer.scanKind();
+  if (lexer.position_ != text.size()) return std::nullopt;
+  return kind;
+}
+
+size_t Lexer::newlineLength(size_t position) const {
+  if (!isNewline(at(position))) return 0;
+  return at(position) == '\r' && at(position + 1) == '\n' ? 2 : 1;
+}
+
+size_t Lexer::afterContinuations(size_t position) const {
+  while (at(position) == '\\' && isNewline(at(position + 1))) {
+    position += 1 + newlineLength(position + 1);
+  }
+  return position;
+}
+
+/// Takes the next character if it matches, looking through line continuations.
+template <class Predicate>
+bool Lexer::acceptIf(Predicate matches) {
+  if (at(position_) != '\\') [[likely]] {
+    if (!matches(at(position_))) return false;
+    ++position_;
+    return true;
+  }
+  const size_t resumed = afterContinuations(position_);
+  if (!matches(at(resumed))) return false;
+  position_ = resumed + 1;
+  tokenIsSplit_ = true;
+  return true;
+}
+
+bool Lexer::accept(char wanted) {
+  return acceptIf([wanted](char c) { return c == wanted; });
+}
+
+/// Stops at a token or a newline, and says whether there was any space.
+bool Lexer::skipSpace() {
+  for (bool skipped = false;; skipped = true) {
+    if (at(position_) == '\\') position_ = afterContinuations(position_);
+    const char c = at(position_);
+    if (c == ' ' || c == '\t' || c == '\v' || c == '\f') {
+      ++position_;
+    } else if (c == '/') {
+      if (!skipComment()) return skipped;
+    } else if (static_cast<unsigned char>(c) < 0x80 || !skipUnicodeSpace()) {
+      return skipped;
+    }
+  }
+}
+
+bool Lexer::skipComment() {
+  const size_t begin = position_++;
+  if (accept('/')) {
+    while (position_ < text_.size() && !isNewline(text_[position_])) {
+      const bool continues = text_[position_++] == '\\';
+      if (continues) position_ += newlineLength(position_);
+    }
+    return true;
+  }
+  if (accept('*')) {
+    do {
+      position_ = text_.find('*', position_);
+      if (position_ == std::string_view::npos) {
+        throw sources_->error(spanOf(begin, begin + 2), "this comment has no closing '*/'");
+      }
+      ++position_;
+    } while (!accept('/'));
+    return true;
+  }
+  position_ = begin;
+  return false;
+}
+
+bool Lexer::skipUnicodeSpace() {
+  for (const std::string_view space : kUnicodeSpaces) {
+    if (text_.substr(position_).starts_with(space)) {
+      position_ += space.size();
+      return true;
+    }
+  }
+  return false;
+}
+
+Token Lexer::scan(bool followsSpace) {
+  const size_t begin = position_;
+  Token token{.startsLine = atLineStart_, .followsSpace = followsSpace};
+  if (begin < text_.size() && !isNewline(text_[begin])) {
+    atLineStart_ = false;
+    tokenIsSplit_ = false;
+    token.kind = scanKind();
+    token.text = {text_.data() + begin, position_ - begin};
+    if (tokenIsSplit_) token.text = madeText_->emplace_back(withoutContinuations(token.text));
+  }
+  token.span = spanOf(begin, position_);
+  return token;
+}
+
+TokenKind Lexer::scanKind() {
+  const char first = text_[position_++];
+  if (isLetter(first)) {
+    while (acceptIf([](char c) { return isLetter(c) || isDigit(c); })) {
+    }
+    return TokenKind::Word;
+  }
+  if (isDigit(first) || (first == '.' && acceptIf(isDigit))) return scanNumber(first);
+  return scanOperator(first);
+}
+
+/// As in C, but for `0xE+1`, which is a sum.
+TokenKind Lexer::scanNumber(char first) {
+  const bool isHex = first == '0' && (accept('x') || accept('X'));
+  while (acceptIf([](char c) { return isDigit(c) || isLetter(c) || c == '.'; })) {
+    const char last = text_[position_ - 1];
+    if (!isHex && (last == 'e' || last == 'E')) {
+      acceptIf([](char c) { return c == '+' || c == '-'; });
+    }
+  }
+  return TokenKind::Number;
+}
+
+TokenKind Lexer::scanOperator(char first) {
+  using enum TokenKind;
+  const auto orWithEqual = [this](TokenKind plain, TokenKind withEqual) {
+    return accept('=') ? withEqual : plain;
+  };
+  switch (first) {
+    case '(': return LeftParen;
+    case ')': return RightParen;
+    case '[': return LeftBracket;
+    case ']': return RightBracket;
+    case '{': return LeftBrace;
+    case '}': return RightBrace;
+    case '.': return Dot;
+    case ',': return Comma;
+    case ':': return Colon;
+    case ';': return Semicolon;
+    case '?': return Question;
+    case '~': return Tilde;
+    case '#': return accept('#') ? HashHash : Hash;
+    case '*': return orWithEqual(Star, StarEqual);
+    case '/': return orWithEqual(Slash, SlashEqual);
+    case '%': return orWithEqual(Percent, PercentEqual);
+    case '!': return orWithEqual(Bang, BangEqual);
+    case '=': return orWithEqual(Equal, EqualEqual);
+    case '+': return accept('+') ? PlusPlus : orWithEqual(Plus, PlusEqual);
+    case '-': return accept('-') ? MinusMinus : orWithEqual(Minus, MinusEqual);
+    case '&': return accept('&') ? AmpAmp : orWithEqual(Amp, AmpEqual);
+    case '|': return accept('|') ? PipePipe : orWithEqual(Pipe, PipeEqual);
+    case '^': return accept('^') ? CaretCaret : orWithEqual(Caret, CaretEqual);
+    case '<':
+      return accept('<') ? orWithEqual(ShiftLeft, ShiftLeftEqual) : orWithEqual(Less, LessEqual);
+    case '>':
+      return accept('>') ? orWithEqual(ShiftRight, ShiftRightEqual)
+                         : orWithEqual(Greater, GreaterEqual);
+    default:
+      while (!startsCharacter(at(position_))) ++position_;
+      return Invalid;
+  }
+}
+
+Span Lexer::spanOf(size_t begin, size_t end) const {
+  return Span::of({origin_ + static_cast<uint32_t>(begin), origin_ + static_cast<uint32_t>(end)});
+}
+
+}  // namespace matiz::glsl

@@ -1,0 +1,1 @@
+matiz_tests(glsl matiz_glsl matiz_test_support)
