@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/module.hpp"
@@ -14,6 +15,9 @@ struct Evaluation {
   /// overflow, a division by zero, an argument outside the domain, an index out of range.
   bool isFault = false;
 };
+
+/// Whether `op` has a constant value where all its operands have one.
+bool canEvaluate(Op op);
 
 /// Applies a pure operation to constants, at the precision of their type. Takes what `operation`
 /// has for op, type and immediate. Gives nothing for an op that has no constant value.
@@ -30,6 +34,13 @@ class Folder {
   const Evaluation* fold(ValueId id);
 
  private:
+  /// Null for a value that is not constant, or not folded yet.
+  const Constant* valueOf(ValueId id) const;
+  bool isPending(ValueId id) const;
+  // These record the answer for `id`, or else name a value that must be folded first.
+  ValueId tryOperation(ValueId id, size_t& nextOperand);
+  ValueId tryBranch(ValueId id);
+
   const Module& module_;
   std::unordered_map<ValueId, std::optional<Evaluation>> known_;
 };
