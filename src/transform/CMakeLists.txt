@@ -1,0 +1,1 @@
+matiz_library(transform matiz_ir)
