@@ -31,6 +31,8 @@ struct Rect {
   uint32_t y = 0;
   uint32_t width = 0;
   uint32_t height = 0;
+
+  bool operator==(const Rect&) const = default;
 };
 
 struct Viewport {
@@ -40,6 +42,8 @@ struct Viewport {
   float height = 0;
   float minDepth = 0;
   float maxDepth = 1;
+
+  bool operator==(const Viewport&) const = default;
 };
 
 enum class IndexFormat : uint8_t { Uint16, Uint32 };

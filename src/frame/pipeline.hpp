@@ -20,6 +20,7 @@ struct Shader {
   std::map<std::string, double> overrides;
 
   const ir::EntryPoint& entry() const { return module->entryPoints[entryIndex]; }
+  bool operator==(const Shader&) const = default;
 };
 
 /// How an attribute is stored. WebGPU has no three-component formats of 8 or 16 bits.
@@ -27,21 +28,31 @@ struct VertexFormat {
   ir::Encoding encoding = ir::Encoding::Float;
   uint32_t bytesPerComponent = 4;
   uint32_t components = 4;
+
+  bool operator==(const VertexFormat&) const = default;
 };
 
 struct VertexAttribute {
   uint32_t location = 0;
   VertexFormat format;
   uint32_t offset = 0;
+
+  bool operator==(const VertexAttribute&) const = default;
 };
 
 struct VertexLayout {
   uint32_t stride = 0;
   bool perInstance = false;
   std::vector<VertexAttribute> attributes;
+
+  bool operator==(const VertexLayout&) const = default;
 };
 
 enum class Topology : uint8_t { Points, Lines, LineStrip, Triangles, TriangleStrip };
+constexpr bool isStrip(Topology topology) {
+  return topology == Topology::LineStrip || topology == Topology::TriangleStrip;
+}
+
 enum class Cull : uint8_t { None, Front, Back };
 /// As seen in the upright picture.
 enum class Winding : uint8_t { CounterClockwise, Clockwise };
@@ -67,16 +78,22 @@ struct BlendComponent {
   BlendOp op = BlendOp::Add;
   BlendFactor src = BlendFactor::One;
   BlendFactor dst = BlendFactor::Zero;
+
+  bool operator==(const BlendComponent&) const = default;
 };
 
 struct Blend {
   BlendComponent color;
   BlendComponent alpha;
+
+  bool operator==(const Blend&) const = default;
 };
 
 struct ColorState {
   std::optional<Blend> blend;
   uint32_t writeMask = 0xF;  ///< Red is bit 0.
+
+  bool operator==(const ColorState&) const = default;
 };
 
 enum class StencilOp : uint8_t {
@@ -95,6 +112,8 @@ struct StencilFace {
   StencilOp fail = StencilOp::Keep;
   StencilOp depthFail = StencilOp::Keep;
   StencilOp pass = StencilOp::Keep;
+
+  bool operator==(const StencilFace&) const = default;
 };
 
 /// The defaults neither test nor write.
@@ -108,6 +127,8 @@ struct DepthStencilState {
   StencilFace back;
   uint32_t stencilReadMask = 0xFF;
   uint32_t stencilWriteMask = 0xFF;
+
+  bool operator==(const DepthStencilState&) const = default;
 };
 
 /// Attachment formats and the sample count come from the pass that it is used in, and the binding
@@ -124,6 +145,8 @@ struct RenderPipeline {
   std::vector<ColorState> colors;  ///< By attachment; those past the end have the defaults.
   uint32_t sampleMask = UINT32_MAX;
   bool alphaToCoverage = false;
+
+  bool operator==(const RenderPipeline&) const = default;
 };
 using RenderPipelineId = Id<RenderPipeline>;
 

@@ -45,8 +45,7 @@ uint32_t bytesOf(IndexFormat format) {
 std::optional<std::pair<uint32_t, uint32_t>> indexBounds(const Frame& frame, const Draw& draw) {
   const SharedBytes& contents = frame.buffers[draw.indices->buffer.buffer].contents;
   if (!contents) return std::pair{0U, 0U};
-  const Topology topology = frame.renderPipelines[draw.pipeline].topology;
-  const bool isStrip = topology == Topology::LineStrip || topology == Topology::TriangleStrip;
+  const bool restarts = isStrip(frame.renderPipelines[draw.pipeline].topology);
   const uint32_t width = bytesOf(draw.indices->format);
   const uint32_t restart = width == 2 ? UINT16_MAX : UINT32_MAX;
   const std::byte* next =
@@ -56,7 +55,7 @@ std::optional<std::pair<uint32_t, uint32_t>> indexBounds(const Frame& frame, con
   for (uint32_t i = 0; i < draw.count; ++i, next += width) {
     uint32_t index = 0;
     std::memcpy(&index, next, width);
-    if (isStrip && index == restart) continue;
+    if (restarts && index == restart) continue;
     least = std::min(least, index);
     greatest = std::max(greatest, index);
   }

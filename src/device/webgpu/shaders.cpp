@@ -1,0 +1,86 @@
+#include "device/webgpu/shaders.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "wgsl/writer.hpp"
+
+namespace matiz::device::webgpu {
+namespace {
+
+template <class Visit>
+void forEachShader(const frame::Frame& frame, const Visit& visit) {
+  for (const frame::Step& step : frame.steps) {
+    if (const auto* render = std::get_if<frame::RenderPass>(&step)) {
+      for (const frame::Draw& draw : render->draws) {
+        const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
+        visit(pipeline.vertex);
+        if (pipeline.fragment) visit(*pipeline.fragment);
+      }
+    } else if (const auto* compute = std::get_if<frame::ComputePass>(&step)) {
+      for (const frame::Dispatch& dispatch : compute->dispatches) {
+        visit(frame.computePipelines[dispatch.pipeline].compute);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+WGPUShaderModule Source::module(const Context& context) {
+  const std::lock_guard lock(mutex_);
+  if (!module_) module_ = context.compile(text_);
+  return module_.get();
+}
+
+void Shaders::writeAll(std::span<const frame::Frame> frames) {
+  std::erase_if(written_, [](const auto& entry) { return entry.first.object.expired(); });
+  std::erase_if(sources_, [](const auto& source) { return source.expired(); });
+
+  std::vector<std::shared_ptr<const ir::Module>> modules;
+  for (const frame::Frame& frame : frames) {
+    forEachShader(frame, [&](const frame::Shader& shader) {
+      if (!written_.contains({shader.module}) &&
+          std::find(modules.begin(), modules.end(), shader.module) == modules.end()) {
+        modules.push_back(shader.module);
+      }
+    });
+  }
+  std::vector<wgsl::Output> outputs(modules.size());
+  parallelFor(modules.size(), [&](size_t i) { outputs[i] = wgsl::write(*modules[i]); });
+  for (size_t i = 0; i < modules.size(); ++i) {
+    written_[{modules[i]}] = {intern(std::move(outputs[i].text)), std::move(outputs[i].reflection)};
+  }
+}
+
+std::shared_ptr<Source> Shaders::intern(std::string text) {
+  for (const std::weak_ptr<Source>& known : sources_) {
+    std::shared_ptr<Source> source = known.lock();
+    if (source && source->text() == text) return source;
+  }
+  auto source = std::make_shared<Source>(std::move(text));
+  sources_.push_back(source);
+  return source;
+}
+
+WrittenStage Shaders::stageOf(const frame::Shader& shader) const {
+  const auto& [source, reflection] = written_.at({shader.module});
+  WrittenStage stage{source, reflection.entryPoints[shader.entryIndex].writtenName};
+  for (const emit::Reflection::Override& declared : reflection.overrides) {
+    const auto given = shader.overrides.find(declared.name);
+    if (given == shader.overrides.end()) continue;
+    // One that has an id answers to nothing else.
+    stage.constants[declared.id ? std::to_string(*declared.id) : declared.writtenName] =
+        given->second;
+  }
+  for (const emit::Reflection::Resource& resource : reflection.resources) {
+    const auto& stages = resource.stages;
+    if (resource.isTargetHeight &&
+        std::count(stages.begin(), stages.end(), shader.entry().stage) > 0) {
+      stage.targetHeight = resource.binding;
+    }
+  }
+  return stage;
+}
+
+}  // namespace matiz::device::webgpu
