@@ -15,5 +15,7 @@ constexpr size_t kExpandedTokens = size_t{8} << 20;
 /// Scalars in one value of array or struct type, outside storage buffers.
 constexpr uint32_t kScalarsPerValue = 1U << 20;
 constexpr uint32_t kTextureSide = 16384;
+/// Of one texture or buffer that Matiz makes up.
+constexpr size_t kResourceBytes = size_t{2} << 30;
 
 }  // namespace matiz::limits
