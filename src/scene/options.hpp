@@ -18,7 +18,7 @@ struct SourceOptions {
   std::vector<std::string> includeFolders;
 };
 
-/// A value for a uniform, a member or element of one, or an override. Matrices go by column.
+/// A value for a uniform, or for a member or element of one. Matrices go by column.
 struct UniformSetting {
   std::string name;
   std::vector<double> values;

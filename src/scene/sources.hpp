@@ -14,7 +14,7 @@ struct Sources {
   std::string name;  ///< The file's stem.
   std::string path;  ///< Of the fragment shader, if there is one.
   ir::Module module;
-  bool isMainImage = false;
+  bool hasAddedVertex = false;  ///< Its vertex stage is a full-screen triangle of our making.
   std::vector<std::string> filesRead;  ///< Included files too.
 };
 
@@ -23,6 +23,9 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
 
 /// `paths`, and where that is one stage of a pair, the other that sits beside it under its stem.
 std::vector<std::string> withOtherStage(std::span<const std::string> paths);
+
+/// The file's name without its folder and extensions.
+std::string shaderName(const std::string& path);
 
 /// The shaders of a folder in name order, each as the one or two paths that it is made of.
 std::vector<std::vector<std::string>> listShaders(const std::string& folder);

@@ -1,0 +1,8 @@
+find_package(nlohmann_json REQUIRED)
+find_package(tinyexr REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+matiz_library(scene matiz_frame matiz_glsl matiz_transform)
+target_link_libraries(matiz_scene PRIVATE nlohmann_json::nlohmann_json tinyexr::tinyexr
+                                          PkgConfig::stb)

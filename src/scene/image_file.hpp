@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "frame/image.hpp"
+
+namespace matiz::scene {
+
+/// Reads PNG, JPEG, HDR, EXR and what else stb_image knows, by content, with row 0 on top.
+/// 8-bit files give rgba8unorm, 16-bit ones rgba16float, and HDR and EXR rgba32float.
+frame::Image readImage(const std::string& path);
+
+/// Eight bits a channel. An 8-bit image is stored as it is, and others are clamped.
+std::string encodePng(const frame::Image& image);
+/// 32-bit floats, as a shader would read them.
+std::string encodeExr(const frame::Image& image);
+
+}  // namespace matiz::scene

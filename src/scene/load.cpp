@@ -1,0 +1,179 @@
+#include "scene/load.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "frame/validate.hpp"
+#include "ir/walk.hpp"
+#include "scene/geometry.hpp"
+#include "scene/inputs.hpp"
+#include "scene/parse.hpp"
+#include "transform/add_fullscreen_vertex.hpp"
+#include "transform/vertex_meaning.hpp"
+#include "transform/widen_outputs.hpp"
+
+namespace matiz::scene {
+namespace {
+
+using ir::Stage;
+using ir::TextureFormat;
+
+frame::Shader shaderOf(const std::shared_ptr<const ir::Module>& module, Stage stage) {
+  return {module, static_cast<size_t>(module->findEntryPoint(stage) - module->entryPoints.data())};
+}
+
+std::string uniformFileBeside(const Sources& sources) {
+  if (sources.path == kStandardInput) return {};
+  return std::filesystem::path(sources.path).replace_filename(sources.name + ".json").string();
+}
+
+class SceneMaker {
+ public:
+  SceneMaker(const Sources& sources, const Options& options)
+      : sources_(sources), options_(options), size_(options.size.value_or(options.assumedSize)) {}
+
+  Scene make() {
+    if (!options_.size) scene_.assumed.push_back({"size", toString(size_), "--size WxH"});
+    const std::shared_ptr<const ir::Module> module = completeModule();
+    pipeline_ = {.name = sources_.name,
+                 .vertex = shaderOf(module, Stage::Vertex),
+                 .fragment = shaderOf(module, Stage::Fragment),
+                 .cull = options_.cull,
+                 .sampleMask = options_.sampleMask};
+    pass_.name = sources_.name;
+    addColorTargets();
+    addDepthTarget();
+
+    frame::Draw& draw = pass_.draws.emplace_back();
+    addVertices(draw);
+    frame::Frame& frame = scene_.frame;
+    const Inputs inputs(frame, module, options_, size_, uniformFileBeside(sources_));
+    draw.bindings = inputs.bindings();
+    draw.pipeline = frame.renderPipelines.add(std::move(pipeline_));
+    frame.steps.emplace_back(std::move(pass_));
+    frame::validate(frame);
+
+    scene_.assumed.insert(scene_.assumed.end(), inputs.assumed().begin(), inputs.assumed().end());
+    scene_.otherGuesses = inputs.otherGuesses(frame);
+    return std::move(scene_);
+  }
+
+ private:
+  std::shared_ptr<const ir::Module> completeModule() {
+    auto module = std::make_shared<ir::Module>(sources_.module);
+    ir::EntryPoint* fragment = module->findEntryPoint(Stage::Fragment);
+    if (fragment == nullptr) {
+      throw inputError("'{}' is a vertex shader; give its fragment shader too", sources_.path);
+    }
+    transform::widenOutputs(*module, *fragment);
+    if (module->findEntryPoint(Stage::Vertex) == nullptr) {
+      assumeVaryings(*module, *fragment);
+      transform::addFullscreenVertex(*module, *fragment);
+    }
+    return module;
+  }
+
+  void assumeVaryings(const ir::Module& module, const ir::EntryPoint& fragment) {
+    std::string varyings;
+    for (const ir::GlobalId id : ir::usedGlobals(module, fragment.function)) {
+      const ir::Global& global = module[id];
+      if (global.space != ir::AddressSpace::Input || global.io.builtin != ir::BuiltinValue::None) {
+        continue;
+      }
+      const std::string& name = module.nameOf(id);
+      varyings += fmt::format(", {} = {}", name,
+                              describe(transform::guessVertexMeaning(name, module[global.type])));
+    }
+    if (varyings.empty()) return;
+    scene_.assumed.push_back(
+        {"vertex stage", "a full-screen triangle" + varyings, sources_.name + ".vert"});
+  }
+
+  void addVertices(frame::Draw& draw) {
+    if (!sources_.hasAddedVertex && sources_.module.findEntryPoint(Stage::Vertex) != nullptr) {
+      addGeometry(scene_, pipeline_, draw, options_.vertexCount);
+      return;
+    }
+    draw.count = 3;
+    if (options_.vertexCount.value_or(draw.count) != draw.count) {
+      throw inputError("--draw needs a vertex shader, and '{}' has none", sources_.path);
+    }
+  }
+
+  TextureFormat formatFor(const ir::Module& module, ir::GlobalId output) {
+    const ir::ScalarKind kind = module[module[output].type].scalar;
+    if (options_.format || ir::isFloat(kind)) return colorFormat();
+    const TextureFormat format =
+        kind == ir::ScalarKind::Int ? TextureFormat::RGBA32Sint : TextureFormat::RGBA32Uint;
+    scene_.assumed.push_back(
+        {module.nameOf(output), std::string(ir::info(format).name), "--format F"});
+    return format;
+  }
+
+  TextureFormat colorFormat() const { return options_.format.value_or(TextureFormat::RGBA8Unorm); }
+
+  /// One for each location up to the last that is written. The first written is the picture.
+  void addColorTargets() {
+    const ir::Module& module = *pipeline_.fragment->module;
+    std::vector<ir::GlobalId> outputs(1);
+    for (const ir::GlobalId id : pipeline_.fragment->entry().outputs) {
+      const ir::StageIo& io = module[id].io;
+      if (io.builtin != ir::BuiltinValue::None) continue;
+      outputs.resize(std::max<size_t>(outputs.size(), io.location + 1));
+      outputs[io.location] = id;
+    }
+    frame::TextureId& picture = scene_.frame.output;
+    for (const ir::GlobalId output : outputs) {
+      const TextureFormat format = output ? formatFor(module, output) : colorFormat();
+      const std::string name = output ? module.nameOf(output) : "unwritten";
+      frame::ColorAttachment attachment{addTarget(name, format, options_.samples)};
+      if (options_.samples > 1) {
+        attachment.resolve = addTarget(name + " resolved", format, 1);
+        attachment.store = frame::StoreOp::Discard;
+      }
+      if (!picture && (output || outputs.size() == 1)) {
+        picture = attachment.resolve.value_or(attachment.view).texture;
+      }
+      pass_.colors.push_back(attachment);
+      pipeline_.colors.push_back({.writeMask = output ? 0xFU : 0U});
+    }
+  }
+
+  void addDepthTarget() {
+    const ir::Module& module = *pipeline_.fragment->module;
+    const std::vector<ir::GlobalId>& outputs = pipeline_.fragment->entry().outputs;
+    const bool writesDepth = std::any_of(outputs.begin(), outputs.end(), [&](ir::GlobalId id) {
+      return module[id].io.builtin == ir::BuiltinValue::FragDepth;
+    });
+    if (!writesDepth && !options_.depthTest) return;
+    pass_.depth = {addTarget("depth", TextureFormat::Depth32Float, options_.samples)};
+    pipeline_.depthStencil.write = true;
+    if (options_.depthTest) pipeline_.depthStencil.compare = frame::Compare::Less;
+  }
+
+  frame::TextureView addTarget(const std::string& name, TextureFormat format, uint32_t samples) {
+    return {scene_.frame.textures.add(
+        {.name = name, .format = format, .size = size_, .samples = samples})};
+  }
+
+  const Sources& sources_;
+  const Options& options_;
+  frame::Extent size_;
+  Scene scene_;
+  frame::RenderPipeline pipeline_;
+  frame::RenderPass pass_;
+};
+
+}  // namespace
+
+Scene makeScene(const Sources& sources, const Options& options) {
+  return SceneMaker(sources, options).make();
+}
+
+Scene loadScene(std::span<const std::string> paths, const Options& options) {
+  return makeScene(readSources(withOtherStage(paths), options.source), options);
+}
+
+}  // namespace matiz::scene

@@ -1,0 +1,167 @@
+#include "scene/sources.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/words.hpp"
+#include "glsl/reader.hpp"
+#include "transform/add_fullscreen_vertex.hpp"
+
+namespace matiz::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct StageExtensions {
+  std::string_view vertex;
+  std::string_view fragment;
+};
+
+constexpr std::array<StageExtensions, 7> kStageExtensions{{
+    {".vert", ".frag"},
+    {".vs", ".fs"},
+    {".vsh", ".fsh"},
+    {".glslv", ".glslf"},
+    {".vert.glsl", ".frag.glsl"},
+    {".vs.glsl", ".fs.glsl"},
+    {".vertex.glsl", ".fragment.glsl"},
+}};
+
+struct FileName {
+  std::string stem;
+  std::optional<ir::Stage> stage;
+  std::string otherStage;  ///< The path that the other stage of its pair would have.
+};
+
+FileName parseFileName(const std::string& path) {
+  if (path == kStandardInput) return {"stdin"};
+  const std::string lower = lowerCase(path);
+  for (const auto& [vertex, fragment] : kStageExtensions) {
+    const bool isVertex = lower.ends_with(vertex);
+    if (!isVertex && !lower.ends_with(fragment)) continue;
+    const std::string base = path.substr(0, path.size() - (isVertex ? vertex : fragment).size());
+    return {fs::path(base).filename().string(), isVertex ? ir::Stage::Vertex : ir::Stage::Fragment,
+            base + std::string(isVertex ? fragment : vertex)};
+  }
+  return {fs::path(path).stem().string()};
+}
+
+std::string extensionOf(const std::string& path) {
+  return lowerCase(fs::path(path).extension().string());
+}
+
+bool isFile(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+/// No line of GLSL starts with an attribute.
+bool isWgsl(const SourceFile& file) {
+  const std::vector<std::string_view> lines = split(file.text, '\n');
+  return extensionOf(file.name) == ".wgsl" ||
+         std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
+           return line.starts_with("@fragment") || line.starts_with("@vertex") ||
+                  line.starts_with("@compute");
+         });
+}
+
+glsl::StageSource readStage(const std::string& path) {
+  SourceFile file = readText(path);
+  if (isWgsl(file)) throw inputError("'{}' is WGSL, and this build reads only GLSL", file.name);
+  if (file.text.find_first_not_of(" \t\r\n") == std::string::npos) {
+    throw inputError("'{}' is empty", file.name);
+  }
+  return {std::move(file), parseFileName(path).stage};
+}
+
+/// `"name"` is looked for beside its includer first, and `<name>` last.
+std::optional<std::string> findInclude(const glsl::Include& include,
+                                       std::vector<std::string> folders) {
+  folders.insert(include.isQuoted ? folders.begin() : folders.end(),
+                 fs::path(include.includer).parent_path().string());
+  for (const std::string& folder : folders) {
+    for (const char* extension : {"", ".glsl"}) {
+      const fs::path path = fs::path(folder) / (std::string(include.name) + extension);
+      if (isFile(path)) return path.lexically_normal().string();
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Sources readSources(std::span<const std::string> paths, const SourceOptions& options) {
+  if (paths.empty() || paths.size() > 2) {
+    throw inputError(
+        "{} files were given; give one shader, a vertex and a fragment shader, or a "
+        "folder",
+        paths.size());
+  }
+  Sources sources;
+  std::vector<glsl::StageSource> stages;
+  for (const std::string& path : paths) {
+    stages.push_back(readStage(path));
+    sources.filesRead.push_back(path);
+  }
+  const auto resolve = [&](const glsl::Include& include) -> std::optional<SourceFile> {
+    const std::optional<std::string> path = findInclude(include, options.includeFolders);
+    if (!path) return {};
+    return readText(sources.filesRead.emplace_back(*path));
+  };
+  glsl::Program program = glsl::read(stages, {options.dialect, options.defines, resolve});
+
+  const bool fragmentIsFirst =
+      stages.front().stage == ir::Stage::Fragment || stages.back().stage == ir::Stage::Vertex;
+  sources.path = fragmentIsFirst ? paths.front() : paths.back();
+  sources.name = parseFileName(sources.path).stem;
+  sources.module = std::move(program.module);
+  ir::Module& module = sources.module;
+  if (program.isMainImage && module.findEntryPoint(ir::Stage::Vertex) == nullptr) {
+    transform::addFullscreenVertex(module, *module.findEntryPoint(ir::Stage::Fragment));
+    sources.hasAddedVertex = true;
+  }
+  return sources;
+}
+
+std::vector<std::string> withOtherStage(std::span<const std::string> paths) {
+  if (paths.size() == 1) {
+    const FileName name = parseFileName(paths[0]);
+    if (name.stage && isFile(name.otherStage)) {
+      if (name.stage == ir::Stage::Vertex) return {paths[0], name.otherStage};
+      return {name.otherStage, paths[0]};
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+std::string shaderName(const std::string& path) {
+  return parseFileName(path).stem;
+}
+
+std::vector<std::vector<std::string>> listShaders(const std::string& folder) {
+  std::set<std::string> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string path = entry->path().string();
+    const std::string extension = extensionOf(path);
+    const bool isShader = extension == ".glsl" || extension == ".wgsl" || parseFileName(path).stage;
+    const bool isHidden = entry->path().filename().string().starts_with('.');
+    if (isShader && !isHidden && isFile(path)) files.insert(path);
+  }
+  if (error) throw inputError("cannot read the folder '{}': {}", folder, error.message());
+  if (files.empty()) throw inputError("'{}' has no .glsl, .frag or .vert file", folder);
+
+  std::vector<std::vector<std::string>> shaders;
+  while (!files.empty()) {
+    shaders.push_back(withOtherStage({&*files.begin(), 1}));
+    for (const std::string& path : shaders.back()) files.erase(path);
+  }
+  return shaders;
+}
+
+}  // namespace matiz::scene

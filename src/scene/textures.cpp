@@ -1,0 +1,225 @@
+#include "scene/textures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/suggest.hpp"
+#include "ir/walk.hpp"
+#include "scene/image_file.hpp"
+#include "scene/parse.hpp"
+#include "scene/pattern.hpp"
+
+namespace matiz::scene {
+namespace {
+
+using ir::Dimension;
+using ir::Encoding;
+using ir::TextureFormat;
+
+constexpr uint32_t kCubeFaces = 6;
+
+TextureFormat fittingFormat(const ir::TextureType& type) {
+  if (type.depth) return TextureFormat::Depth16Unorm;
+  if (type.sampled == ir::ScalarKind::Uint) return TextureFormat::RGBA8Uint;
+  if (type.sampled == ir::ScalarKind::Int) return TextureFormat::RGBA8Sint;
+  return TextureFormat::RGBA8Unorm;
+}
+
+bool holdsIntegers(const ir::FormatInfo& format) {
+  return format.encoding == Encoding::Uint || format.encoding == Encoding::Sint;
+}
+
+bool fits(const ir::FormatInfo& format, const ir::TextureType& type) {
+  const ir::FormatInfo& fitting = ir::info(fittingFormat(type));
+  if (type.depth || holdsIntegers(fitting)) return format.encoding == fitting.encoding;
+  return !holdsIntegers(format);
+}
+
+/// Not every device filters 32-bit floats, and none filters integers.
+Filtering defaultFiltering(const ir::FormatInfo& format, const ir::TextureType& type) {
+  if (type.depth) return Filtering::Linear;
+  const bool isFloat32 = format.encoding == Encoding::Float && format.bytes == 4 * format.channels;
+  const bool isUnfiltered =
+      isFloat32 || holdsIntegers(format) || format.encoding == Encoding::Depth;
+  return isUnfiltered ? Filtering::Nearest : Filtering::Mipmap;
+}
+
+GuessedTexture guessTexture(const std::string& name, const ir::TextureType& type,
+                            frame::Extent targetSize) {
+  GuessedTexture guess{.name = name, .dimension = type.dimension};
+  guess.pattern.format = fittingFormat(type);
+  guess.filtering = defaultFiltering(ir::info(guess.pattern.format), type);
+  const auto sizes = [&](frame::Extent usual, std::optional<frame::Extent> larger) {
+    guess.pattern.size = usual;
+    guess.largerSize = larger;
+  };
+  if (type.cube()) {
+    sizes({256, 256, kCubeFaces}, {{1024, 1024, kCubeFaces}});
+  } else if (type.dimension == Dimension::D3) {
+    sizes({64, 64, 64}, {{256, 256, 256}});
+  } else if (type.dimension == Dimension::D2Array) {
+    sizes({256, 256, 4}, {{2048, 2048, 4}});
+  } else if (name.starts_with("iChannel")) {
+    sizes(kChannelSize, {{2048, 2048}});
+  } else {
+    // Most such textures are an earlier pass's target.
+    sizes({targetSize.width, type.dimension == Dimension::D1 ? 1 : targetSize.height}, {});
+    guess.filtering = std::min(guess.filtering, Filtering::Linear);
+    guess.wrap = frame::Wrap::Clamp;
+  }
+  return guess;
+}
+
+/// A cube that is given one face has it on all six.
+frame::Image givenImage(const TextureSetting& setting, const ir::TextureType& type) {
+  if (setting.pattern) {
+    Pattern pattern = *setting.pattern;
+    if (type.cube() && pattern.size.depth == 1) pattern.size.depth = kCubeFaces;
+    return makeImage(pattern, seedOf(setting.name));
+  }
+  frame::Image image = readImage(setting.file);
+  if (type.depth) {
+    image.bytes = frame::convertTexels(image.bytes, image.format, fittingFormat(type));
+  }
+  if (type.depth || image.format == TextureFormat::RGBA8Unorm) image.format = fittingFormat(type);
+  if (type.cube()) {
+    const size_t faceBytes = image.bytes.size();
+    image.size.depth = kCubeFaces;
+    image.bytes.resize(faceBytes * kCubeFaces);
+    for (uint32_t face = 1; face < kCubeFaces; ++face) {
+      std::copy_n(image.bytes.data(), faceBytes, &image.bytes[face * faceBytes]);
+    }
+  }
+  return image;
+}
+
+void checkFit(const std::string& name, const frame::Image& image, Filtering filtering,
+              const ir::TextureType& type) {
+  const ir::FormatInfo& format = ir::info(image.format);
+  if (!fits(format, type)) {
+    throw inputError("the shader cannot read '{}' from {}; it needs a format such as {}", name,
+                     format.name, ir::info(fittingFormat(type)).name);
+  }
+  if (holdsIntegers(format) && filtering != Filtering::Nearest) {
+    throw inputError("'{}' holds integers, which can only be filtered as nearest", name);
+  }
+  const frame::Extent size = image.size;
+  if (type.cube() && (size.width != size.height || size.depth % kCubeFaces != 0)) {
+    throw inputError("'{}' is a cube, which needs six square faces and not {}", name,
+                     toString(size));
+  }
+  if (type.dimension == Dimension::D2 && size.depth != 1) {
+    throw inputError("'{}' is a 2D texture, so its size is WxH and not {}", name, toString(size));
+  }
+}
+
+frame::Sampler makeSampler(Filtering filtering, frame::Wrap wrap, const ir::Type& type) {
+  using frame::Filter;
+  frame::Sampler sampler;
+  sampler.magFilter = filtering == Filtering::Nearest ? Filter::Nearest : Filter::Linear;
+  sampler.minFilter = sampler.magFilter;
+  sampler.mipFilter = filtering == Filtering::Mipmap ? Filter::Linear : Filter::Nearest;
+  sampler.wrap.fill(wrap);
+  if (type.comparison) sampler.compare = frame::Compare::LessEqual;
+  return sampler;
+}
+
+class TextureBinder {
+ public:
+  TextureBinder(frame::Frame& frame, const ir::Module& module) : frame_(frame), module_(module) {}
+
+  void bindGiven(const ir::Global& global, const TextureSetting& setting) {
+    const ir::TextureType& type = module_[global.type].texture;
+    frame::Image image = givenImage(setting, type);
+    const Filtering filtering =
+        setting.filtering.value_or(defaultFiltering(ir::info(image.format), type));
+    checkFit(setting.name, image, filtering, type);
+    bind(global,
+         frame::makeTexture(setting.name, std::move(image), type.dimension,
+                            filtering == Filtering::Mipmap),
+         filtering, setting.wrap.value_or(frame::Wrap::Repeat));
+  }
+
+  void bindGuessed(const ir::Global& global, GuessedTexture guess) {
+    guess.id = bind(global, guess.make(), guess.filtering, guess.wrap);
+    bound_.guessed.push_back(std::move(guess));
+  }
+
+  BoundTextures finish() { return std::move(bound_); }
+
+ private:
+  frame::TextureId bind(const ir::Global& global, frame::Texture texture, Filtering filtering,
+                        frame::Wrap wrap) {
+    const frame::TextureId id = frame_.textures.add(std::move(texture));
+    bound_.bindings.push_back({global.binding, frame::TextureView{id}});
+    if (global.sampler) {
+      const ir::Global& sampler = module_[global.sampler];
+      bound_.bindings.push_back({sampler.binding, frame_.samplers.add(makeSampler(
+                                                      filtering, wrap, module_[sampler.type]))});
+    }
+    return id;
+  }
+
+  frame::Frame& frame_;
+  const ir::Module& module_;
+  BoundTextures bound_;
+};
+
+bool isTexture(const ir::Module& module, ir::GlobalId id) {
+  return module[module[id].type].kind == ir::TypeKind::Texture;
+}
+
+void checkNames(const ir::Module& module, std::span<const TextureSetting> settings) {
+  std::vector<std::string_view> names;
+  for (const ir::GlobalId id : module.globals.ids()) {
+    if (isTexture(module, id)) names.push_back(module.nameOf(id));
+  }
+  for (const TextureSetting& setting : settings) {
+    if (std::find(names.begin(), names.end(), setting.name) != names.end()) continue;
+    throw inputError("the shader declares no texture '{}'{}", setting.name,
+                     didYouMean(setting.name, names));
+  }
+}
+
+}  // namespace
+
+frame::Texture GuessedTexture::make() const {
+  return frame::makeTexture(name, makeImage(pattern, seedOf(name)), dimension,
+                            filtering == Filtering::Mipmap);
+}
+
+Assumption GuessedTexture::assumption() const {
+  constexpr std::array kFilterings{"nearest", "linear", "mipmap"};
+  return {name,
+          fmt::format("{} {} noise, {}, {}", toString(pattern.size), ir::info(pattern.format).name,
+                      kFilterings[static_cast<size_t>(filtering)],
+                      wrap == frame::Wrap::Clamp ? "clamp" : "repeat"),
+          fmt::format("--texture {}=FILE", name)};
+}
+
+BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
+                           std::span<const TextureSetting> settings, frame::Extent targetSize) {
+  checkNames(module, settings);
+  std::set<ir::GlobalId> used;
+  for (const ir::EntryPoint& entry : module.entryPoints) {
+    for (const ir::GlobalId id : ir::usedGlobals(module, entry.function)) used.insert(id);
+  }
+  TextureBinder binder(frame, module);
+  for (const ir::GlobalId id : module.globals.ids()) {
+    if (!isTexture(module, id)) continue;
+    const std::string& name = module.nameOf(id);
+    const auto setting = std::find_if(settings.rbegin(), settings.rend(),
+                                      [&](const TextureSetting& s) { return s.name == name; });
+    if (setting != settings.rend()) {
+      binder.bindGiven(module[id], *setting);
+    } else if (used.contains(id)) {
+      binder.bindGuessed(module[id],
+                         guessTexture(name, module[module[id].type].texture, targetSize));
+    }
+  }
+  return binder.finish();
+}
+
+}  // namespace matiz::scene

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scene/options.hpp"
+#include "scene/scene.hpp"
+
+namespace matiz::scene {
+
+/// What a guessed iChannelN measures.
+constexpr frame::Extent kChannelSize{256, 256};
+
+/// A texture that the shader uses and was not given.
+struct GuessedTexture {
+  std::string name;
+  Pattern pattern;
+  Filtering filtering = Filtering::Mipmap;
+  frame::Wrap wrap = frame::Wrap::Repeat;
+  /// Another size that is as plausible, where the first does not follow from the target's.
+  std::optional<frame::Extent> largerSize;
+  ir::Dimension dimension = ir::Dimension::D2;
+  frame::TextureId id;
+
+  frame::Texture make() const;
+  Assumption assumption() const;
+};
+
+struct BoundTextures {
+  std::vector<frame::Binding> bindings;
+  std::vector<GuessedTexture> guessed;
+};
+
+/// Adds to `frame` a texture for each that `module` uses or `settings` names, and their samplers.
+BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
+                           std::span<const TextureSetting> settings, frame::Extent targetSize);
+
+}  // namespace matiz::scene
