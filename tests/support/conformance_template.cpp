@@ -92,11 +92,13 @@ class Instantiator {
   Case program() const {
     return finish(
         "",
-        fill(original_.vertex, {{"VERTEX_DECLARATIONS", attributeDeclarations(attributes(false))},
+        fill(original_.vertex, {{"VERTEX_DECLARATIONS", attributeDeclarations(attributes(false)) +
+                                                            uniformDeclarations(original_.vertex)},
                                 {"VERTEX_SETUP", unpacking(original_.inputs, "a_")},
                                 {"VERTEX_OUTPUT", positionOutput()}}),
         fill(original_.fragment,
-             {{"FRAGMENT_DECLARATIONS", verdictDeclarations() + outputVariables(true)},
+             {{"FRAGMENT_DECLARATIONS", verdictDeclarations() + outputVariables(true) +
+                                            uniformDeclarations(original_.fragment)},
               {"FRAGMENT_OUTPUT", verdict()},
               {"FRAG_COLOR", colorName()}}),
         false);
@@ -110,7 +112,7 @@ class Instantiator {
     }
     const std::string declarations = attributeDeclarations(attributes(false)) +
                                      carrierDeclarations(original_.outputs, varyingOut(), "v_") +
-                                     outputVariables(false);
+                                     outputVariables(false) + uniformDeclarations(original_.both);
     return finish(
         ".vertex",
         fill(original_.both, {{"DECLARATIONS", declarations},
@@ -128,7 +130,8 @@ class Instantiator {
       passOn += fmt::format("{} = a_{};\n", carrierOf(value, "v_"), value.name);
     }
     const std::string declarations = carrierDeclarations(original_.inputs, varyingIn(), "v_") +
-                                     verdictDeclarations() + outputVariables(true);
+                                     verdictDeclarations() + outputVariables(true) +
+                                     uniformDeclarations(original_.both);
     return finish(".fragment",
                   stage(attributeDeclarations(attributes(true)) +
                             carrierDeclarations(original_.inputs, varyingOut(), "v_"),
@@ -153,6 +156,18 @@ class Instantiator {
     const std::string_view qualifier = isEs300_ ? "in" : "attribute";
     return fmt::format("{} highp vec4 {};\n", qualifier, kPositionAttribute) +
            carrierDeclarations(attributes, qualifier, "");
+  }
+
+  /// A source declares its own structs, and at times another uniform.
+  std::string uniformDeclarations(const std::string& source) const {
+    std::string text;
+    for (const Value& value : original_.uniforms) {
+      const std::string own = fmt::format("uniform {} {};", nameOf(value.type), value.name);
+      if (value.name.find('.') != std::string::npos || source.find(own) != std::string::npos)
+        continue;
+      text += fmt::format("uniform {};\n", declare(value.type, value.name));
+    }
+    return text;
   }
 
   std::string outputVariables(bool withFloats) const {

@@ -18,7 +18,6 @@ struct CaseTemplate {
   std::string vertex;
   std::string fragment;
   std::vector<Value> inputs;
-  /// The sources declare these themselves.
   std::vector<Value> uniforms;
   std::vector<Value> outputs;
 };
