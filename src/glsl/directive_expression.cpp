@@ -140,9 +140,9 @@ class Evaluator {
     if (isHex) digits.remove_prefix(2);
 
     uint32_t value = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, value, base);
-    if (error != std::errc() || stop != end) {
+    const auto [stop, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+    if (error != std::errc() || stop != digits.data() + digits.size()) {
       throw sources_.error(
           token.span,
           fmt::format("the preprocessor takes only 32-bit integers, not '{}'", token.text));
