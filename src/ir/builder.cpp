@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "ir/evaluator.hpp"
 #include "ir/typing.hpp"
 
 namespace matiz::ir {
@@ -19,9 +20,8 @@ bool Builder::isTerminated() const {
 
 ValueId Builder::number(TypeId type, double value) const {
   const Type& shape = (*module_)[type];
-  if (shape.scalar == ScalarKind::Float) value = static_cast<float>(value);
-  const Scalar scalar =
-      isFloat(shape.scalar) ? Scalar::ofFloat(value) : Scalar::ofInt(static_cast<int64_t>(value));
+  const Scalar scalar = isFloat(shape.scalar) ? Scalar::ofFloat(roundTo(shape.scalar, value))
+                                              : Scalar::ofInt(static_cast<int64_t>(value));
   return module_->constant({type, std::vector(shape.width, scalar)});
 }
 

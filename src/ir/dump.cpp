@@ -47,11 +47,22 @@ std::string constantText(const Types& types, const Constant& constant) {
 }
 
 std::string placeText(const Global& global) {
-  constexpr std::string_view kBuiltins[] = {
-      "",           "VertexIndex",       "InstanceIndex",        "Position",           "PointSize",
-      "FragCoord",  "FrontFacing",       "PointCoord",           "FragDepth",          "SampleIndex",
-      "SampleMask", "LocalInvocationId", "LocalInvocationIndex", "GlobalInvocationId", "WorkgroupId",
-      "NumWorkgroups"};
+  constexpr std::string_view kBuiltins[] = {"",
+                                            "VertexIndex",
+                                            "InstanceIndex",
+                                            "Position",
+                                            "PointSize",
+                                            "FragCoord",
+                                            "FrontFacing",
+                                            "PointCoord",
+                                            "FragDepth",
+                                            "SampleIndex",
+                                            "SampleMask",
+                                            "LocalInvocationId",
+                                            "LocalInvocationIndex",
+                                            "GlobalInvocationId",
+                                            "WorkgroupId",
+                                            "NumWorkgroups"};
   static_assert(std::size(kBuiltins) == static_cast<size_t>(BuiltinValue::NumWorkgroups) + 1);
   switch (global.space) {
     case AddressSpace::Input:
@@ -63,8 +74,9 @@ std::string placeText(const Global& global) {
     case AddressSpace::Uniform:
     case AddressSpace::Storage:
     case AddressSpace::Handle:
-      return fmt::format(" @binding({}, {}){}", global.binding.group, global.binding.binding,
-                         global.looseOffset ? fmt::format(" @offset({})", *global.looseOffset) : "");
+      return fmt::format(
+          " @binding({}, {}){}", global.binding.group, global.binding.binding,
+          global.looseOffset ? fmt::format(" @offset({})", *global.looseOffset) : "");
     default: return "";
   }
 }

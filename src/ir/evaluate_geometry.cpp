@@ -82,7 +82,8 @@ void matrixProduct(Evaluator& e) {
     for (size_t row = 0; row < rows; ++row) {
       double sum = 0;
       for (size_t k = 0; k < right.width; ++k) {
-        sum = accumulate(e, sum, e.real(0, (k * rows) + row), e.real(1, (column * right.width) + k));
+        sum =
+            accumulate(e, sum, e.real(0, (k * rows) + row), e.real(1, (column * right.width) + k));
       }
       e.giveReal(sum);
     }

@@ -159,8 +159,9 @@ class TypeChecker {
         requireWritable();
         const Swizzle swizzle = instruction.swizzle();
         const TypeId pointee = operand(0).element;
-        require(swizzle.empty() ? operands_[1] == pointee
-                                : fits(swizzle, module_[pointee], operands_[1]) && !repeats(swizzle),
+        require(swizzle.empty()
+                    ? operands_[1] == pointee
+                    : fits(swizzle, module_[pointee], operands_[1]) && !repeats(swizzle),
                 "the value does not fit where it is stored");
         require(instruction.type == kVoid, "wrong result type");
         break;
@@ -189,10 +190,9 @@ class TypeChecker {
   void requirePart(const Instruction& instruction, TypeId part) const {
     const Type& base = operand(0);
     const Type& type = module_[instruction.type];
-    require(base.kind == TypeKind::Pointer
-                ? type.kind == base.kind && type.space == base.space &&
-                      type.access == base.access && type.element == part
-                : instruction.type == part,
+    require(base.kind == TypeKind::Pointer ? type.kind == base.kind && type.space == base.space &&
+                                                 type.access == base.access && type.element == part
+                                           : instruction.type == part,
             "wrong result type");
   }
 

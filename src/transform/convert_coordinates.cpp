@@ -221,7 +221,8 @@ class RowFlipper {
         module_.addParameter(function, "size", ir::vectorType(ir::ScalarKind::Uint, 2));
     const Builder body(module_, module_[function].body);
     const ValueId rows = body.convert(module_[type].scalar, body.component(size, kY));
-    returnMirrored(body, texel, body.op(Op::Subtract, {rows, body.number(module_[type].element, 1)}));
+    returnMirrored(body, texel,
+                   body.op(Op::Subtract, {rows, body.number(module_[type].element, 1)}));
     return function;
   }
 
@@ -245,7 +246,8 @@ void convertCoordinates(Module& module, ir::Coordinates target) {
 
   for (const ir::EntryPoint& entry : module.entryPoints) convertDepthAtExits(module, entry, target);
   for (const GlobalId id : module.globals.ids()) {
-    if (module[id].io.builtin == ir::BuiltinValue::FragCoord) convertFragCoord(module, functions, id);
+    if (module[id].io.builtin == ir::BuiltinValue::FragCoord)
+      convertFragCoord(module, functions, id);
   }
   RowFlipper flipper(module);
   for (const FunctionId function : functions) {

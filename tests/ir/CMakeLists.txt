@@ -1,0 +1,1 @@
+matiz_tests(ir matiz_ir matiz_test_support)

@@ -1,0 +1,1 @@
+matiz_tests(transform matiz_transform matiz_test_support)
