@@ -6,3 +6,5 @@ target_compile_options(matiz_test_support PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 target_link_libraries(matiz_test_support PUBLIC matiz_frame PRIVATE PkgConfig::epoxy)
+
+add_subdirectory(frames)
