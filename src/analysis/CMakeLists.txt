@@ -1,0 +1,1 @@
+matiz_library(analysis matiz_ir)
