@@ -1,1 +1,1 @@
-matiz_library(transform matiz_ir)
+matiz_library(transform matiz_analysis)

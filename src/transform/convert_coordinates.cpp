@@ -6,6 +6,7 @@
 #include "ir/layout.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"
+#include "transform/entry_point.hpp"
 
 namespace matiz::transform {
 namespace {
@@ -20,13 +21,6 @@ using ir::ValueId;
 
 constexpr uint32_t kY = 1;
 constexpr int64_t kLowestTexelOffset = -8;
-
-GlobalId findBuiltin(const Module& module, const std::vector<GlobalId>& list,
-                     ir::BuiltinValue builtin) {
-  const auto found =
-      std::ranges::find_if(list, [&](GlobalId id) { return module[id].io.builtin == builtin; });
-  return found == list.end() ? GlobalId{} : *found;
-}
 
 // Clip depth.
 

@@ -1,0 +1,70 @@
+#include "transform/merge_functions.hpp"
+
+#include <map>
+#include <unordered_map>
+
+#include "ir/walk.hpp"
+
+namespace matiz::transform {
+namespace {
+
+using namespace ir;
+
+/// A function as a list of numbers, in which its own values count from its start.
+class Fingerprint {
+ public:
+  Fingerprint(const Module& module, const Function& function) : module_(module) {
+    words_.push_back(function.result.index);
+    addAll(function.parameters);
+    addAll(module[function.body].instructions);
+  }
+
+  std::vector<uint64_t> take() && { return std::move(words_); }
+
+ private:
+  void addAll(const std::vector<ValueId>& instructions) {
+    words_.push_back(instructions.size());
+    for (const ValueId id : instructions) {
+      const Instruction& instruction = module_[id];
+      locals_.emplace(id, (uint64_t{1} << 32) + locals_.size());
+      words_.insert(words_.end(), {static_cast<uint64_t>(instruction.op), instruction.type.index,
+                                   instruction.immediate, instruction.blocks.size()});
+      addOperands(instruction.operands);
+      for (const BlockId block : instruction.blocks) {
+        words_.push_back(module_[block].isDefault ? 1 : 0);
+        addOperands(module_[block].labels);
+        addAll(module_[block].instructions);
+      }
+    }
+  }
+
+  void addOperands(const std::vector<ValueId>& operands) {
+    words_.push_back(operands.size());
+    for (const ValueId operand : operands) {
+      const auto local = locals_.find(operand);
+      words_.push_back(local != locals_.end() ? local->second : operand.index);
+    }
+  }
+
+  const Module& module_;
+  std::unordered_map<ValueId, uint64_t> locals_;
+  std::vector<uint64_t> words_;
+};
+
+}  // namespace
+
+void mergeEqualFunctions(Module& module) {
+  std::map<std::pair<std::string, std::vector<uint64_t>>, FunctionId> distinct;
+  std::unordered_map<FunctionId, FunctionId> merged;
+  for (const FunctionId id : reachableFunctions(module)) {
+    const Function& function = module[id];
+    walk(module, function.body, [&](ValueId value) {
+      Instruction& call = module[value];
+      if (call.op == Op::Call) call.immediate = merged.at(call.callee()).index;
+    });
+    merged[id] = distinct.try_emplace({function.name, Fingerprint(module, function).take()}, id)
+                     .first->second;
+  }
+}
+
+}  // namespace matiz::transform
