@@ -1,0 +1,1 @@
+matiz_library(variant matiz_frame matiz_transform matiz_wgsl)
