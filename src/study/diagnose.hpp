@@ -24,6 +24,11 @@ struct GuessResult {
   std::optional<Cause> cause;
 };
 
+struct Suspect {
+  Location location;
+  double share = 0;  ///< Of the fragment stage's arithmetic, or of its reads.
+};
+
 struct PassDiagnosis {
   PassTime time;
   Verdict verdict = Verdict::Inconclusive;
@@ -34,6 +39,8 @@ struct PassDiagnosis {
   std::vector<scene::Assumption> inputsToSupply;
   std::vector<ExperimentResult> experiments;
   std::vector<GuessResult> guesses;
+  /// The lines that look dearest for the cause: a guess from the text, not a measurement.
+  std::vector<Suspect> suspects;
   TimingNotes timing;
 };
 

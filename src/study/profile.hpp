@@ -5,21 +5,13 @@
 
 #include "device/device.hpp"
 #include "study/options.hpp"
-#include "study/statistics.hpp"
+#include "study/stopwatch.hpp"
 
 namespace matiz::study {
 
 struct PassTime {
   std::string name;
   Estimate ms;
-};
-
-/// How the times were taken, and what was wrong with the device's clock.
-struct TimingNotes {
-  bool usedWallClock = false;
-  size_t samples = 0;
-  /// Timestamp pairs that ran backwards or were zero.
-  size_t dropped = 0;
 };
 
 struct Profile {

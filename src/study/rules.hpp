@@ -27,6 +27,7 @@ std::string_view name(Verdict verdict);
 std::string_view name(Cause cause);
 
 /// A bound on one experiment's time, as a ratio to the normal time or to another experiment's.
+/// It fails where the experiment does not apply.
 struct Condition {
   enum class Bound : uint8_t { AtMost, AtLeast };
 
@@ -34,8 +35,6 @@ struct Condition {
   Bound bound;
   double threshold;
   std::optional<variant::Experiment> against;
-  /// What it counts as where the experiment does not apply.
-  bool holdsIfAbsent = false;
 };
 
 struct Rule {
@@ -43,6 +42,8 @@ struct Rule {
   Verdict verdict;
   std::optional<Cause> cause;
   std::string_view reason;
+  /// Skipped, and not left open, while an interval lies across a threshold.
+  bool onlyIfCertain = false;
 };
 
 /// In order: the first whose conditions all hold gives the verdict. The last has no conditions.

@@ -1,0 +1,56 @@
+#include "report/terminal.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/utf8.hpp"
+
+namespace matiz::report {
+
+std::string paint(std::string_view text, Emphasis emphasis, const TextStyle& style) {
+  constexpr std::string_view kCodes[] = {"1", "2", "32", "1;33"};
+  if (!style.color) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<size_t>(emphasis)], text);
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(safe, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  return safe;
+}
+
+std::string wrapped(std::string_view lead, std::string_view text) {
+  constexpr size_t kColumns = 100;
+  const size_t indent = characterCount(lead);
+  std::string lines(lead);
+  size_t column = indent;
+  for (size_t start = 0; start < text.size();) {
+    const std::string_view word = text.substr(start, text.find(' ', start) - start);
+    if (column > indent) {
+      const bool fits = column + 1 + characterCount(word) <= kColumns;
+      lines += fits ? " " : "\n" + std::string(indent, ' ');
+      column = fits ? column + 1 : indent;
+    }
+    lines += printable(word);
+    column += characterCount(word);
+    start += word.size() + 1;
+  }
+  return lines + "\n";
+}
+
+std::string bar(double cells) {
+  constexpr std::string_view kEighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  const auto eighths = static_cast<size_t>(std::max(std::lround(cells * 8), 1L));
+  std::string text;
+  for (size_t i = 0; i < eighths / 8; ++i) text += "█";
+  return text.append(kEighths[eighths % 8]);
+}
+
+std::string milliseconds(double ms) {
+  const int magnitude = ms > 0 ? static_cast<int>(std::floor(std::log10(ms))) : 0;
+  return fmt::format("{:.{}f}", ms, std::clamp(2 - magnitude, 0, 4));
+}
+
+}  // namespace matiz::report

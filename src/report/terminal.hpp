@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "report/text.hpp"
+
+namespace matiz::report {
+
+enum class Emphasis : uint8_t { Strong, Faint, Good, Warning };
+
+std::string paint(std::string_view text, Emphasis emphasis, const TextStyle& style);
+
+/// The user's text with nothing left that a terminal would obey.
+std::string printable(std::string_view text);
+
+/// Whole lines of at most 100 columns. The first starts with `lead`, the others with as many
+/// spaces.
+std::string wrapped(std::string_view lead, std::string_view text);
+
+/// A bar `cells` long, in eighths of a cell.
+std::string bar(double cells);
+
+/// Three significant digits, and no exponent.
+std::string milliseconds(double ms);
+
+}  // namespace matiz::report

@@ -1,0 +1,163 @@
+#include "report/text.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/utf8.hpp"
+#include "report/advice.hpp"
+#include "report/terminal.hpp"
+
+namespace matiz::report {
+namespace {
+
+using study::Estimate;
+using study::PassDiagnosis;
+
+constexpr double kFrameMs = 1000.0 / 60;
+constexpr size_t kChartCells = 30;
+constexpr size_t kCodeColumns = 70;
+
+std::string timeAndShare(const Estimate& ms) {
+  const double percent = 100 * ms.value / kFrameMs;
+  return fmt::format("{} ms ({} to {}), {:.{}f}% of a 16.7 ms frame", milliseconds(ms.value),
+                     milliseconds(ms.low), milliseconds(ms.high), percent, percent < 10 ? 1 : 0);
+}
+
+std::string clockNotes(const study::TimingNotes& timing) {
+  std::string notes;
+  if (timing.usedWallClock) {
+    notes += "  Timed by the host's clock: the device's timestamps are missing or wrong.\n";
+  } else if (timing.dropped > 0) {
+    notes += fmt::format("  Dropped {} timestamp pairs that ran backwards or were zero.\n",
+                         timing.dropped);
+  }
+  return notes;
+}
+
+std::string heading(std::string_view title, const TextStyle& style) {
+  return fmt::format("\n{}\n", paint(title, Emphasis::Strong, style));
+}
+
+std::string answer(const PassDiagnosis& pass, const TextStyle& style) {
+  std::string verdict = fmt::format("{}: {}", printable(pass.time.name), name(pass.verdict));
+  if (pass.cause) verdict += fmt::format(", cause: {}", name(*pass.cause));
+  return fmt::format(
+      "{}\n  {}\n{}{}", paint(verdict, pass.cause ? Emphasis::Strong : Emphasis::Warning, style),
+      timeAndShare(pass.time.ms), wrapped("  ", pass.reason), clockNotes(pass.timing));
+}
+
+std::string chart(const PassDiagnosis& pass, const TextStyle& style) {
+  size_t labelWidth = 0;
+  double longest = 1;
+  for (const study::ExperimentResult& result : pass.experiments) {
+    labelWidth = std::max(labelWidth, info(result.experiment).label.size());
+    if (result.ratio) longest = std::max(longest, result.ratio->value);
+  }
+  const auto row = [&](std::string_view label, double ratio, std::string_view remark) {
+    const std::string cells = bar(kChartCells * ratio / longest);
+    return fmt::format("  {:<{}}  {}{}  {:.2f}{}\n", label, labelWidth,
+                       ratio <= 0.8 ? paint(cells, Emphasis::Good, style) : cells,
+                       std::string(kChartCells - characterCount(cells), ' '), ratio, remark);
+  };
+
+  std::string text =
+      heading("Experiments, as a share of the normal time", style) + row("normal", 1, "");
+  for (const auto& [experiment, ratio, reason] : pass.experiments) {
+    const std::string_view label = info(experiment).label;
+    if (!ratio) {
+      const std::string line =
+          fmt::format("  {:<{}}  not run: {}", label, labelWidth, printable(reason));
+      text += paint(line, Emphasis::Faint, style) + "\n";
+      continue;
+    }
+    const std::string interval = fmt::format("  ({:.2f} to {:.2f})", ratio->low, ratio->high);
+    text += row(label, ratio->value, paint(interval, Emphasis::Faint, style));
+  }
+  for (const study::GuessResult& guess : pass.guesses) {
+    if (guess.cause == pass.cause && guess.verdict == pass.verdict) {
+      text += wrapped("  ", fmt::format("The verdict is the same with {}.", guess.description));
+    }
+  }
+  return text;
+}
+
+std::string clippedCode(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  if (line.size() <= kCodeColumns) return printable(line);
+  size_t end = kCodeColumns;
+  while (!startsCharacter(line[end])) --end;
+  return printable(line.substr(0, end)) + "...";
+}
+
+std::string suspects(const PassDiagnosis& pass, const TextStyle& style) {
+  if (pass.suspects.empty()) return "";
+  std::string text =
+      heading(fmt::format("Where to look: share of the {}, estimated from the source",
+                          pass.cause == study::Cause::Arithmetic ? "arithmetic" : "reads"),
+              style);
+  for (const auto& [location, share] : pass.suspects) {
+    text +=
+        fmt::format("  {:>3.0f}%  {}:{}  {}\n", 100 * share, printable(location.file),
+                    location.line, paint(clippedCode(location.excerpt), Emphasis::Faint, style));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string text(const study::Profile& profile, const TextStyle& style) {
+  std::string text;
+  for (const study::PassTime& pass : profile.passes) {
+    text += fmt::format("{}: {}\n", paint(printable(pass.name), Emphasis::Strong, style),
+                        timeAndShare(pass.ms));
+  }
+  if (profile.passes.size() > 1)
+    text += fmt::format("All passes: {}\n", timeAndShare(profile.frameMs));
+  if (profile.passesOverlap)
+    text += "  The passes overlap, so the frame takes less than their sum.\n";
+  return text + clockNotes(profile.timing);
+}
+
+std::string text(const study::Diagnosis& diagnosis, const TextStyle& style) {
+  std::string text;
+  for (const PassDiagnosis& pass : diagnosis.passes) {
+    if (!text.empty()) text += "\n";
+    text += answer(pass, style) + chart(pass, style) + suspects(pass, style);
+    text += heading("What to try", style);
+    for (const std::string& tip : advise(pass)) text += wrapped("  - ", tip);
+  }
+  return text;
+}
+
+std::string text(const device::DeviceInfo& device, const TextStyle& style) {
+  return fmt::format("\n{} {}, {} on {}{}\n", paint("Device:", Emphasis::Strong, style),
+                     printable(device.name), name(device.backend), device.api,
+                     device.software ? ", a software driver" : "");
+}
+
+std::string text(std::span<const scene::Assumption> assumed, const TextStyle& style) {
+  if (assumed.empty()) return "";
+  size_t nameWidth = 0;
+  size_t valueWidth = 0;
+  for (const scene::Assumption& assumption : assumed) {
+    nameWidth = std::max(nameWidth, assumption.name.size());
+    valueWidth = std::max(valueWidth, assumption.value.size());
+  }
+  std::string text = paint("Assumed:", Emphasis::Strong, style) + "\n";
+  for (const auto& [name, value, option] : assumed) {
+    text += fmt::format("  {:<{}}  {:<{}}  {}\n", name, nameWidth, value, valueWidth,
+                        paint(option, Emphasis::Faint, style));
+  }
+  return text;
+}
+
+std::string softwareWarning(const device::DeviceInfo& device, const TextStyle& style) {
+  if (!device.software) return "";
+  const std::string warning =
+      "WARNING: SOFTWARE DRIVER. This ran on the CPU, and its times and verdicts say nothing about "
+      "a GPU.";
+  return paint(warning, Emphasis::Warning, style) + "\n\n";
+}
+
+}  // namespace matiz::report

@@ -1,0 +1,1 @@
+matiz_library(study matiz_device matiz_variant)
