@@ -1,0 +1,79 @@
+#include "glsl/cursor.hpp"
+
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+namespace matiz::glsl {
+namespace {
+
+Keyword classify(const Token& token, const Features& features) {
+  const KeywordInfo* info = token.kind == TokenKind::Word ? findKeyword(token.text) : nullptr;
+  if (info == nullptr) return Keyword::None;
+  if (!features.es100) return info->es300;
+  if (!features.es300) return info->es100;
+  // With both versions, a word is reserved only if both reserve it.
+  if (info->es300 == Keyword::Reserved) return info->es100;
+  return info->es300;
+}
+
+}  // namespace
+
+Cursor::Cursor(const SourceMap& sources, std::span<const Token> tokens, const Features& features)
+    : sources_(sources), tokens_(tokens) {
+  keywords_.reserve(tokens.size());
+  for (const Token& token : tokens) keywords_.push_back(classify(token, features));
+  if (features.es100 && features.es300) freeWordsUsedAsNames();
+}
+
+/// An ES 100 shader may call something `smooth` or `uint`. Such a word is a name all through.
+void Cursor::freeWordsUsedAsNames() {
+  std::unordered_set<std::string_view> names;
+  for (size_t i = 1; i + 1 < tokens_.size(); ++i) {
+    if (keywords_[i] == Keyword::None) continue;
+    const TokenKind after = tokens_[i + 1].kind;
+    const bool isUsedAsName = isTypeKeyword(keywords_[i - 1]) || after == TokenKind::Equal ||
+                              after == TokenKind::Semicolon || after == TokenKind::Dot;
+    if (isUsedAsName && findKeyword(tokens_[i].text)->es100 == Keyword::None) {
+      names.insert(tokens_[i].text);
+    }
+  }
+  if (names.empty()) return;
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    if (names.contains(tokens_[i].text)) keywords_[i] = Keyword::None;
+  }
+}
+
+const Token& Cursor::expect(TokenKind kind, std::string_view what) {
+  if (at(kind)) return next();
+  if (kind == TokenKind::Semicolon && position_ > 0 && peek().startsLine) {
+    // The line to mend is the one that lacks it.
+    const Token& last = tokens_[position_ - 1];
+    const Range end{last.span.expansion.end, last.span.expansion.end};
+    throw sources_.error(Span::of(end), fmt::format("expected {} after '{}'", what, last.text));
+  }
+  throw unexpected(what);
+}
+
+const Token& Cursor::expectName(std::string_view what) {
+  if (atName()) return next();
+  if (at(TokenKind::Word) && !at(Keyword::Reserved)) {
+    throw sources_.error(peek().span,
+                         fmt::format("expected {}, but '{}' is a keyword", what, peek().text));
+  }
+  throw unexpected(what);
+}
+
+Error Cursor::unexpected(std::string_view what) const {
+  const Token& token = peek();
+  if (at(TokenKind::End)) {
+    return sources_.error(token.span, fmt::format("expected {}, but the file ends", what));
+  }
+  if (at(Keyword::Reserved)) {
+    return sources_.error(
+        token.span, fmt::format("'{}' is a reserved word in this version of GLSL", token.text));
+  }
+  return sources_.error(token.span, fmt::format("expected {}, but found '{}'", what, token.text));
+}
+
+}  // namespace matiz::glsl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "glsl/preprocessor.hpp"
+
+namespace matiz::glsl {
+
+/// All that differs between versions and dialects. The reader asks this, never a version number.
+struct Features {
+  bool es100 = false;  ///< `attribute`, `varying` and `gl_FragColor`.
+  bool es300 = false;  ///< `in` and `out`, `uint`, bit operators, `switch`, arrays as values.
+  /// Refuses what the specification does even where the meaning is plain, such as a missing
+  /// precision or qualifiers out of order.
+  bool isStrict = false;
+  bool highpByDefault = false;
+  bool oldTextureNames = false;
+  bool derivatives = false;
+  bool textureLodExtension = false;
+  bool fragDepthExtension = false;
+  /// A global may start from a value that is not constant.
+  bool runTimeInitialisers = false;
+  /// A shader may give its own function the name of a built-in one.
+  bool builtinOverloads = false;
+  uint32_t drawBuffers = 1;
+};
+
+/// Throws for a `#version` that the reader or the dialect does not take.
+Features featuresOf(const SourceMap& sources, const Preprocessed& source, Dialect dialect,
+                    bool isMainImage);
+
+}  // namespace matiz::glsl

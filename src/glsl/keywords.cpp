@@ -1,0 +1,143 @@
+#include "glsl/keywords.hpp"
+
+#include <deque>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace matiz::glsl {
+namespace {
+
+using enum Keyword;
+using ir::Dimension;
+using ir::ScalarKind;
+
+struct Row {
+  std::string_view word;
+  Keyword es100;
+  Keyword es300 = es100;
+};
+
+// clang-format off
+constexpr Row kRows[] = {
+    {"struct", Struct}, {"invariant", Invariant}, {"const", Const}, {"uniform", Uniform},
+    {"in", In}, {"out", Out}, {"inout", InOut}, {"precision", Precision},
+    {"lowp", Lowp}, {"mediump", Mediump}, {"highp", Highp},
+    {"if", If}, {"else", Else}, {"for", For}, {"while", While}, {"do", Do},
+    {"break", Break}, {"continue", Continue}, {"return", Return}, {"discard", Discard},
+    {"true", True}, {"false", False},
+    {"attribute", Attribute, Reserved}, {"varying", Varying, Reserved},
+    {"switch", Reserved, Switch}, {"default", Reserved, Default}, {"flat", Reserved, Flat},
+    {"case", None, Case}, {"smooth", None, Smooth}, {"layout", None, Layout},
+    {"centroid", None, Centroid}, {"packed", Reserved, None},
+};
+
+constexpr std::string_view kReserved[] = {
+    "asm", "class", "union", "enum", "typedef", "template", "this", "goto", "inline", "noinline",
+    "volatile", "public", "static", "extern", "external", "interface", "long", "short", "double",
+    "half", "fixed", "unsigned", "superp", "input", "output", "hvec2", "hvec3", "hvec4", "dvec2",
+    "dvec3", "dvec4", "fvec2", "fvec3", "fvec4", "sampler1D", "sampler1DShadow", "sampler2DRect",
+    "sampler3DRect", "sampler2DRectShadow", "sizeof", "cast", "namespace", "using",
+};
+
+constexpr std::string_view kReservedInEs300[] = {
+    "coherent", "restrict", "readonly", "writeonly", "resource", "atomic_uint", "noperspective",
+    "patch", "sample", "subroutine", "common", "partition", "active", "filter",
+    "image1D", "image2D", "image3D", "imageCube", "image1DArray", "image2DArray", "imageBuffer",
+    "iimage1D", "iimage2D", "iimage3D", "iimageCube", "iimage1DArray", "iimage2DArray",
+    "iimageBuffer", "uimage1D", "uimage2D", "uimage3D", "uimageCube", "uimage1DArray",
+    "uimage2DArray", "uimageBuffer", "image1DShadow", "image2DShadow", "image1DArrayShadow",
+    "image2DArrayShadow", "sampler1DArray", "sampler1DArrayShadow", "isampler1D",
+    "isampler1DArray", "usampler1D", "usampler1DArray", "isampler2DRect", "usampler2DRect",
+    "samplerBuffer", "isamplerBuffer", "usamplerBuffer", "sampler2DMS", "isampler2DMS",
+    "usampler2DMS", "sampler2DMSArray", "isampler2DMSArray", "usampler2DMSArray",
+};
+// clang-format on
+
+class KeywordTable {
+ public:
+  KeywordTable() {
+    for (const Row& row : kRows) words_[row.word] = {row.es100, row.es300};
+    for (const std::string_view word : kReserved) words_[word] = {Reserved, Reserved};
+    for (const std::string_view word : kReservedInEs300) words_[word] = {None, Reserved};
+    addValueTypes();
+    addSamplers();
+  }
+
+  const KeywordInfo* find(std::string_view word) const {
+    const auto found = words_.find(word);
+    return found == words_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  void add(std::string word, const KeywordInfo& info) {
+    words_[madeWords_.emplace_back(std::move(word))] = info;
+  }
+
+  void addValueTypes() {
+    const ir::Types types;
+    const auto addType = [&](ir::TypeId type, bool isInEs100) {
+      add(builtinTypeName(types[type]), {isInEs100 ? Type : None, Type, type});
+    };
+    addType(ir::kVoid, true);
+    for (const auto kind :
+         {ScalarKind::Bool, ScalarKind::Int, ScalarKind::Uint, ScalarKind::Float}) {
+      for (uint32_t width = 1; width <= 4; ++width) {
+        addType(ir::vectorType(kind, width), kind != ScalarKind::Uint);
+      }
+    }
+    for (uint32_t columns = 2; columns <= 4; ++columns) {
+      addType(ir::matrixType(columns, columns), true);
+      for (uint32_t rows = 2; rows <= 4; ++rows) {
+        add(fmt::format("mat{}x{}", columns, rows), {None, Type, ir::matrixType(columns, rows)});
+      }
+    }
+  }
+
+  void addSamplers() {
+    const auto addSampler = [&](const ir::TextureType& texture) {
+      add(builtinTypeName({.kind = ir::TypeKind::Texture, .texture = texture}),
+          {None, Sampler, {}, texture});
+    };
+    for (const auto shape : {Dimension::D2, Dimension::D3, Dimension::Cube, Dimension::D2Array}) {
+      for (const auto kind : {ScalarKind::Float, ScalarKind::Int, ScalarKind::Uint}) {
+        addSampler({shape, kind});
+      }
+      if (shape != Dimension::D3) addSampler({.dimension = shape, .depth = true});
+    }
+    words_["sampler2D"].es100 = words_["samplerCube"].es100 = Sampler;
+    words_["sampler3D"].es100 = words_["sampler2DShadow"].es100 = Reserved;
+  }
+
+  std::deque<std::string> madeWords_;
+  std::unordered_map<std::string_view, KeywordInfo> words_;
+};
+
+}  // namespace
+
+const KeywordInfo* findKeyword(std::string_view word) {
+  static const KeywordTable kTable;
+  return kTable.find(word);
+}
+
+std::string builtinTypeName(const ir::Type& type) {
+  constexpr std::string_view kScalars[] = {"bool", "int", "uint", "float"};
+  constexpr std::string_view kPrefixes[] = {"b", "i", "u", ""};
+  constexpr std::string_view kDimensions[] = {"1D", "2D", "2DArray", "3D", "Cube", "CubeArray"};
+  const auto kind = static_cast<size_t>(type.scalar);
+  switch (type.kind) {
+    case ir::TypeKind::Scalar: return std::string(kScalars[kind]);
+    case ir::TypeKind::Vector: return fmt::format("{}vec{}", kPrefixes[kind], type.width);
+    case ir::TypeKind::Matrix:
+      if (type.count == type.width) return fmt::format("mat{}", type.count);
+      return fmt::format("mat{}x{}", type.count, type.width);
+    case ir::TypeKind::Texture:
+      return fmt::format("{}sampler{}{}", kPrefixes[static_cast<size_t>(type.texture.sampled)],
+                         kDimensions[static_cast<size_t>(type.texture.dimension)],
+                         type.texture.depth ? "Shadow" : "");
+    default: return "void";
+  }
+}
+
+}  // namespace matiz::glsl

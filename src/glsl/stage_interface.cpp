@@ -1,0 +1,198 @@
+#include "glsl/stage_interface.hpp"
+
+#include <algorithm>
+
+#include "glsl/builtin_variables.hpp"
+#include "glsl/operand.hpp"
+
+namespace matiz::glsl {
+namespace {
+
+using enum Keyword;
+using ir::AddressSpace;
+
+enum class Role : uint8_t { Attribute, Varying, FragmentOutput };
+
+/// Whether any scalar inside `type` is of a kind that `test` accepts.
+bool holds(const ir::Module& module, TypeId type, bool (*test)(ScalarKind)) {
+  const ir::Type& shape = module[type];
+  if (shape.kind == TypeKind::Array) return holds(module, shape.element, test);
+  if (shape.kind != TypeKind::Struct) return test(shape.scalar);
+  return std::ranges::any_of(
+      shape.members, [&](const ir::Member& member) { return holds(module, member.type, test); });
+}
+
+bool takesType(const Context& context, Role role, TypeId type) {
+  const TypeFacts facts = context.types.facts(type);
+  const bool isStruct = context.module[type].kind == TypeKind::Struct;
+  const auto isBool = [](ScalarKind kind) { return kind == ScalarKind::Bool; };
+  if (facts.resources != 0 || holds(context.module, type, isBool)) return false;
+  if (!context.features.es300 && (isStruct || holds(context.module, type, ir::isInteger))) {
+    return false;
+  }
+  switch (role) {
+    case Role::Attribute: return facts.depth == 0;
+    case Role::Varying: return facts.depth <= 1;
+    default: return facts.depth <= 1 && !isStruct && !facts.hasMatrix;
+  }
+}
+
+void checkDeclaration(const Context& context, const Qualifiers& qualifiers,
+                      const Declarator& declarator, Role role) {
+  constexpr std::string_view kSubjects[] = {"a vertex input", "a varying", "a fragment output"};
+  const std::string_view subject = kSubjects[static_cast<size_t>(role)];
+  if (role == Role::Attribute) {
+    allowOnly(context, qualifiers, {Attribute, In, Layout}, subject);
+  } else if (role == Role::FragmentOutput) {
+    allowOnly(context, qualifiers, {Out, Layout, Invariant}, subject);
+  } else {
+    const bool isStrict = context.features.isStrict;
+    const bool takesInvariant = !isStrict || qualifiers.storage != In;
+    allowOnly(context, qualifiers,
+              {Varying, In, Out, Smooth, Flat, Centroid, isStrict ? None : Layout,
+               takesInvariant ? Invariant : None},
+              context.isFragment() ? "a fragment input" : "a vertex output");
+  }
+  checkLayout(context, qualifiers, false);
+  if (qualifiers.storage == In || qualifiers.storage == Out) {
+    context.requireEs300(declarator.span, "a global 'in' or 'out'");
+  }
+  if (!takesType(context, role, declarator.type)) {
+    throw context.error(declarator.span, "{} cannot be of type '{}'", subject,
+                        context.nameOf(declarator.type));
+  }
+  if (role == Role::Varying && !qualifiers.has(Flat) &&
+      holds(context.module, declarator.type, ir::isInteger)) {
+    throw context.error(declarator.span, "'{}' holds integers, so it must be 'flat'",
+                        declarator.name);
+  }
+}
+
+/// Adds a global like `model` for each scalar or vector inside `whole`.
+void addParts(Context& context, const Declarator& whole, ir::Global model,
+              std::vector<ir::GlobalId>& parts) {
+  ir::Module& module = context.module;
+  const ir::Type& type = module[whole.type];
+  if (type.isScalarOrVector()) {
+    if (parts.size() == kMostLocations) {
+      throw context.error(whole.span, "this takes more than {} locations", kMostLocations);
+    }
+    model.type = whole.type;
+    parts.push_back(module.addGlobal(std::string(whole.name), model, {}, whole.span));
+    module[module[parts.back()].value].precision = whole.precision;
+    return;
+  }
+  for (uint32_t i = 0; i < type.count; ++i) {
+    const std::string path = fmt::format("{}[{}]", whole.name, i);
+    addParts(context, {path, whole.span, type.element, whole.precision}, model, parts);
+  }
+  for (const ir::Member& member : type.members) {
+    const std::string path = fmt::format("{}.{}", whole.name, member.name);
+    addParts(context, {path, whole.span, member.type, member.precision}, model, parts);
+  }
+}
+
+// These two consume `parts` from the front.
+ValueId loadParts(const ir::Builder& builder, TypeId type, std::span<const ir::GlobalId>& parts) {
+  const ir::Type& shape = builder.module()[type];
+  if (shape.isScalarOrVector()) return builder.load(std::exchange(parts, parts.subspan(1))[0]);
+  std::vector<ValueId> values(shape.count + shape.members.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    values[i] = loadParts(builder, shape.count != 0 ? shape.element : shape.members[i].type, parts);
+  }
+  return builder.construct(type, std::move(values));
+}
+
+void storeParts(const ir::Builder& builder, ValueId value, std::span<const ir::GlobalId>& parts) {
+  if (builder.module().typeOf(value).isScalarOrVector()) {
+    builder.store(std::exchange(parts, parts.subspan(1))[0], value);
+    return;
+  }
+  for (const ValueId part : partsOf(builder, value)) storeParts(builder, part, parts);
+}
+
+void makeInvariant(Context& context, const Token& name) {
+  const Symbol* symbol = context.scopes.find(name.text);
+  if (symbol == nullptr) symbol = findBuiltinVariable(context, name);
+  if (symbol == nullptr) throw context.error(name.span, "'{}' is not declared", name.text);
+  if (symbol->uses != 0) {
+    throw context.error(name.span, "'{}' must be made invariant before it is used", name.text);
+  }
+  const auto mark = [&](const std::vector<StageVariable>& variables) {
+    const auto found = std::ranges::find(variables, symbol, &StageVariable::symbol);
+    if (found == variables.end()) return false;
+    for (const ir::GlobalId part : found->parts) context.module[part].io.invariant = true;
+    return true;
+  };
+  const bool takesInputs =
+      context.isFragment() && (context.features.es100 || !context.features.isStrict);
+  if (!mark(context.outputs) && !(takesInputs && mark(context.inputs))) {
+    throw context.error(name.span, "only an output can be invariant, and '{}' is none", name.text);
+  }
+}
+
+}  // namespace
+
+Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
+                             const Declarator& declarator) {
+  const Keyword storage = qualifiers.storage;
+  const bool isOutput = storage == Out || (storage == Varying && !context.isFragment());
+  Role role = isOutput ? Role::FragmentOutput : Role::Attribute;
+  if (isOutput != context.isFragment()) role = Role::Varying;
+  checkDeclaration(context, qualifiers, declarator, role);
+
+  const ir::StageIo io{
+      .interpolation =
+          qualifiers.has(Flat) ? ir::Interpolation::Flat : ir::Interpolation::Perspective,
+      .sampling = qualifiers.has(Centroid) ? ir::Sampling::Centroid : ir::Sampling::Center,
+      .invariant = qualifiers.has(Invariant) || (isOutput && context.allInvariant)};
+  Symbol& symbol = context.declare({.name = declarator.name,
+                                    .span = declarator.span,
+                                    .type = declarator.type,
+                                    .isPlace = true,
+                                    .whyReadOnly = isOutput ? "" : "an input"});
+  StageVariable variable{&symbol, qualifiers.location};
+  addParts(context, declarator,
+           {.space = isOutput ? AddressSpace::Output : AddressSpace::Input, .io = io},
+           variable.parts);
+
+  ir::Module& module = context.module;
+  const ir::GlobalId whole = module[declarator.type].isScalarOrVector()
+                                 ? variable.parts[0]
+                                 : module.addGlobal(std::string(declarator.name),
+                                                    {.type = declarator.type}, {}, declarator.span);
+  symbol.value = module[whole].value;
+  module[symbol.value].precision = declarator.precision;
+  (isOutput ? context.outputs : context.inputs).push_back(std::move(variable));
+  return symbol;
+}
+
+void parseInvariantNames(Context& context) {
+  do {
+    makeInvariant(context, context.cursor.expectName("a name"));
+  } while (context.cursor.accept(TokenKind::Comma));
+  context.cursor.expect(TokenKind::Semicolon, "';'");
+}
+
+void copySplitVariables(Context& context) {
+  ir::Module& module = context.module;
+  // Inputs come first, since the initialisers of globals may read them.
+  const BlockId initialisers = std::exchange(context.prologue, context.newBlock());
+  for (const StageVariable& input : context.inputs) {
+    const Symbol& symbol = *input.symbol;
+    if (module[symbol.type].isScalarOrVector() || symbol.uses == 0) continue;
+    const ir::Builder builder(module, context.prologue, symbol.span);
+    std::span<const ir::GlobalId> parts = input.parts;
+    builder.store(symbol.value, loadParts(builder, symbol.type, parts));
+  }
+  context.splice(initialisers, context.prologue);
+  for (const StageVariable& output : context.outputs) {
+    const Symbol& symbol = *output.symbol;
+    if (module[symbol.type].isScalarOrVector()) continue;
+    const ir::Builder builder(module, context.epilogue, symbol.span);
+    std::span<const ir::GlobalId> parts = output.parts;
+    storeParts(builder, builder.load(symbol.value), parts);
+  }
+}
+
+}  // namespace matiz::glsl

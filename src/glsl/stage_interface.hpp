@@ -1,0 +1,21 @@
+#pragma once
+
+#include "glsl/qualifiers.hpp"
+
+namespace matiz::glsl {
+
+/// No device has more locations than this for a stage's inputs, or for its outputs.
+constexpr uint32_t kMostLocations = 64;
+
+/// Declares an attribute, a varying or a fragment output. A matrix, array or struct is a private
+/// variable, which the entry point fills from or empties into one global for each location.
+Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
+                             const Declarator& declarator);
+
+/// Reads the names in `invariant a, b;`.
+void parseInvariantNames(Context& context);
+
+/// Adds the copies between private variables and their locations to the prologue and epilogue.
+void copySplitVariables(Context& context);
+
+}  // namespace matiz::glsl

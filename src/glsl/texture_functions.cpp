@@ -1,0 +1,263 @@
+#include "glsl/texture_functions.hpp"
+
+#include <algorithm>
+
+#include "glsl/shadertoy.hpp"
+
+namespace matiz::glsl {
+namespace {
+
+using ir::Dimension;
+
+enum Form : uint16_t {
+  kProj = 1 << 0,
+  kLod = 1 << 1,
+  kGrad = 1 << 2,
+  kOffset = 1 << 3,
+  kFetch = 1 << 4,
+  kSize = 1 << 5,
+  // ES 100 names the sampler in the function.
+  kOld2D = 1 << 6,
+  kOldCube = 1 << 7,
+  kExtension = 1 << 8,
+};
+
+struct TextureFunction {
+  std::string_view name;
+  uint16_t form;
+
+  bool is(uint16_t forms) const { return (form & forms) != 0; }
+  bool isOld() const { return is(kOld2D | kOldCube); }
+};
+
+constexpr TextureFunction kFunctions[] = {
+    {"texture", 0},
+    {"textureOffset", kOffset},
+    {"textureLod", kLod},
+    {"textureLodOffset", kLod | kOffset},
+    {"textureGrad", kGrad},
+    {"textureGradOffset", kGrad | kOffset},
+    {"textureProj", kProj},
+    {"textureProjOffset", kProj | kOffset},
+    {"textureProjLod", kProj | kLod},
+    {"textureProjLodOffset", kProj | kLod | kOffset},
+    {"textureProjGrad", kProj | kGrad},
+    {"textureProjGradOffset", kProj | kGrad | kOffset},
+    {"texelFetch", kFetch},
+    {"texelFetchOffset", kFetch | kOffset},
+    {"textureSize", kSize},
+    {"texture2D", kOld2D},
+    {"texture2DLod", kOld2D | kLod},
+    {"texture2DProj", kOld2D | kProj},
+    {"texture2DProjLod", kOld2D | kProj | kLod},
+    {"textureCube", kOldCube},
+    {"textureCubeLod", kOldCube | kLod},
+    {"texture2DLodEXT", kOld2D | kLod | kExtension},
+    {"texture2DGradEXT", kOld2D | kGrad | kExtension},
+    {"texture2DProjLodEXT", kOld2D | kProj | kLod | kExtension},
+    {"texture2DProjGradEXT", kOld2D | kProj | kGrad | kExtension},
+    {"textureCubeLodEXT", kOldCube | kLod | kExtension},
+    {"textureCubeGradEXT", kOldCube | kGrad | kExtension},
+};
+
+constexpr int64_t kLeastOffset = -8;
+constexpr int64_t kGreatestOffset = 7;
+
+void checkAvailable(const Context& context, const TextureFunction& function, const Span& span) {
+  const Features& features = context.features;
+  if (!function.isOld()) {
+    context.requireEs300(span, fmt::format("'{}'", function.name));
+    return;
+  }
+  if (!features.oldTextureNames) {
+    const auto* renamed = std::ranges::find(kFunctions, function.form & (kProj | kLod | kGrad),
+                                            &TextureFunction::form);
+    throw context.error(span, "'{}' is called '{}' in GLSL ES 3.00", function.name, renamed->name);
+  }
+  if (function.is(kExtension) && !features.textureLodExtension) {
+    throw context.error(span, "'{}' needs '#extension GL_EXT_shader_texture_lod : enable'",
+                        function.name);
+  }
+  const bool isVertexOnly = function.is(kLod) && !function.is(kExtension);
+  if (isVertexOnly && context.isFragment() && features.isStrict && !features.es300) {
+    throw context.error(span, "'{}' is only for vertex shaders", function.name);
+  }
+}
+
+bool takesSampler(const TextureFunction& function, const ir::TextureType& texture) {
+  if (function.isOld()) {
+    return texture == ir::TextureType{function.is(kOldCube) ? Dimension::Cube : Dimension::D2};
+  }
+  if (texture.cube() && function.is(kProj | kOffset | kFetch)) return false;
+  if (texture.arrayed() && function.is(kProj)) return false;
+  if (!texture.depth) return true;
+  if (function.is(kFetch)) return false;
+  if (texture.dimension == Dimension::D2 || function.is(kGrad)) return true;
+  return !function.is(kLod | kOffset);
+}
+
+/// The sampler that a Shadertoy channel must be for this call to make sense.
+TypeId channelTypeFor(Context& context, const TextureFunction& function, const CallSite& call) {
+  const bool isSpatial = call.arguments.size() > 1 && !function.is(kProj) &&
+                         context.module[call.arguments[1].type].width == 3;
+  if (!isSpatial) return context.module.types.texture({Dimension::D2});
+  return context.module.types.texture(
+      {function.is(kFetch | kOffset) ? Dimension::D3 : Dimension::Cube});
+}
+
+/// Reads the arguments of one call in order, into the operands of a texture operation.
+class TextureCallReader {
+ public:
+  TextureCallReader(Context& context, const TextureFunction& function, const CallSite& call)
+      : context_(context),
+        builder_(context.at(call.span)),
+        function_(function),
+        call_(call),
+        texture_(context.module[call.arguments[0].type].texture),
+        resource_(resourceOf(context, call.arguments[0])) {}
+
+  ValueId read() {
+    ValueId result;
+    if (function_.is(kSize)) {
+      result = readSize();
+    } else {
+      result = function_.is(kFetch) ? readFetch() : readSample();
+    }
+    if (hasMore()) {
+      throw context_.error(call_.arguments[next_].span, "too many arguments for '{}'", call_.name);
+    }
+    return result;
+  }
+
+ private:
+  bool hasMore() const { return next_ < call_.arguments.size(); }
+
+  const Argument& take(TypeId type, std::string_view what) {
+    if (!hasMore()) throw context_.error(call_.span, "'{}' lacks {}", call_.name, what);
+    requireType(context_, call_.arguments[next_], type, what);
+    return call_.arguments[next_++];
+  }
+
+  ValueId takeOffset() {
+    const Argument& offset =
+        take(ir::vectorType(ScalarKind::Int, texture_.coordinateWidth()), "the offset");
+    const ir::Constant& value = constantOf(context_, offset, "the offset");
+    for (const ir::Scalar component : value.scalars) {
+      if (component.asInt() < kLeastOffset || component.asInt() > kGreatestOffset) {
+        throw context_.error(offset.span, "the offset must be from {} to {}", kLeastOffset,
+                             kGreatestOffset);
+      }
+    }
+    return context_.module.constant(value);
+  }
+
+  ValueId readSize() {
+    const ValueId level = take(ir::kInt, "the level").value;
+    ValueId size = builder_.texture(Op::TextureSize, {.texture = resource_.value, .level = level});
+    if (texture_.arrayed()) {
+      const ValueId layers = builder_.texture(Op::TextureLayers, {.texture = resource_.value});
+      size = builder_.construct(ir::vectorType(ScalarKind::Uint, 3), {size, layers});
+    }
+    return builder_.convert(ScalarKind::Int, size);
+  }
+
+  ValueId readFetch() {
+    const uint32_t width = texture_.coordinateWidth();
+    const ValueId position =
+        take(ir::vectorType(ScalarKind::Int, texture_.arrayed() ? width + 1 : width),
+             "the coordinate")
+            .value;
+    ir::TextureCall operands{.texture = resource_.value,
+                             .coordinate = builder_.swizzle(position, ir::Swizzle::first(width))};
+    if (texture_.arrayed()) operands.layer = builder_.component(position, width);
+    operands.level = take(ir::kInt, "the level").value;
+    if (function_.is(kOffset)) {
+      operands.coordinate = builder_.op(Op::Add, {operands.coordinate, takeOffset()});
+    }
+    return builder_.texture(Op::TextureLoad, operands);
+  }
+
+  /// GLSL packs the layer, the depth to compare and the divisor into the coordinate.
+  void readCoordinate(ir::TextureCall& operands) {
+    const uint32_t width = texture_.coordinateWidth();
+    const uint32_t used = width + (texture_.arrayed() ? 1 : 0) + (texture_.depth ? 1 : 0);
+    uint32_t given = used;
+    if (function_.is(kProj)) {
+      given = hasMore() && call_.arguments[next_].type == ir::kVec4 ? 4 : used + 1;
+    }
+    ValueId packed = take(ir::vectorType(ScalarKind::Float, given), "the coordinate").value;
+    if (function_.is(kProj)) {
+      packed = builder_.op(Op::Divide, {builder_.swizzle(packed, ir::Swizzle::first(used)),
+                                        builder_.component(packed, given - 1)});
+    }
+    operands.coordinate = builder_.swizzle(packed, ir::Swizzle::first(width));
+    if (texture_.arrayed()) {
+      const ValueId raised = builder_.op(
+          Op::Add, {builder_.component(packed, width), builder_.number(ir::kFloat, 0.5)});
+      operands.layer = builder_.convert(ScalarKind::Int,
+                                        builder_.op(Op::Max, {raised, builder_.zero(ir::kFloat)}));
+    }
+    if (texture_.depth) operands.reference = builder_.component(packed, used - 1);
+  }
+
+  ValueId readSample() {
+    ir::TextureCall operands{.texture = resource_.value, .sampler = resource_.sampler};
+    readCoordinate(operands);
+    if (function_.is(kLod)) operands.level = take(ir::kFloat, "the level").value;
+    if (function_.is(kGrad)) {
+      const TypeId gradient = ir::vectorType(ScalarKind::Float, texture_.coordinateWidth());
+      operands.ddx = take(gradient, "the gradient along x").value;
+      operands.ddy = take(gradient, "the gradient along y").value;
+    }
+    if (function_.is(kOffset)) operands.offset = takeOffset();
+    if (!function_.is(kLod | kGrad)) {
+      if (hasMore() && !(texture_.depth && texture_.arrayed())) {
+        const Argument& bias = take(ir::kFloat, "the bias");
+        if (!context_.isFragment()) {
+          throw context_.error(bias.span, "a bias is only for fragment shaders");
+        }
+        operands.bias = bias.value;
+      }
+      if (!context_.isFragment()) operands.level = builder_.zero(ir::kFloat);
+    }
+    return builder_.texture(Op::TextureSample, operands);
+  }
+
+  Context& context_;
+  const ir::Builder builder_;
+  const TextureFunction& function_;
+  const CallSite& call_;
+  const ir::TextureType texture_;
+  const Resource resource_;
+  size_t next_ = 1;
+};
+
+}  // namespace
+
+std::optional<Operand> callTextureFunction(Context& context, const CallSite& call) {
+  const auto* function = std::ranges::find(kFunctions, call.name, &TextureFunction::name);
+  if (function == std::end(kFunctions)) return {};
+  checkAvailable(context, *function, call.span);
+  if (call.arguments.empty()) throw context.error(call.span, "'{}' lacks a sampler", call.name);
+
+  Argument& sampler = call.arguments[0];
+  settleChannel(context, sampler, channelTypeFor(context, *function, call));
+  const ir::Type& type = context.module[sampler.type];
+  if (type.kind != TypeKind::Texture || !takesSampler(*function, type.texture)) {
+    throw context.error(sampler.span, "'{}' cannot read '{}'", call.name,
+                        context.nameOf(sampler.type));
+  }
+  const ValueId value = TextureCallReader(context, *function, call).read();
+  return Operand{context.module[value].type, value, call.span};
+}
+
+std::vector<std::string_view> textureFunctionNames(const Features& features) {
+  std::vector<std::string_view> names;
+  for (const TextureFunction& function : kFunctions) {
+    if (function.isOld() ? features.oldTextureNames : features.es300)
+      names.push_back(function.name);
+  }
+  return names;
+}
+
+}  // namespace matiz::glsl
