@@ -1,0 +1,1 @@
+matiz_library(emit matiz_ir)

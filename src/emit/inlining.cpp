@@ -1,0 +1,227 @@
+#include "emit/inlining.hpp"
+
+#include <algorithm>
+
+#include "emit/conflicts.hpp"
+#include "ir/walk.hpp"
+
+namespace matiz::emit {
+namespace {
+
+using namespace ir;
+
+/// Of one expression. Tint's parser gives up at 128 levels, blocks included.
+constexpr uint32_t kMaxDepth = 40;
+/// An If gets a name sooner, which leaves its arms room to inline.
+constexpr uint32_t kMaxChoiceDepth = 24;
+/// The most simple operations, over both arms, that are worth computing to save a branch.
+constexpr uint32_t kSelectBudget = 4;
+constexpr uint32_t kTooCostly = kSelectBudget + 1;
+
+/// Where the users of a value are written.
+struct Site {
+  Position statement = 0;  ///< The last of them.
+  BlockId block;           ///< None if they are in several.
+  uint32_t depth = 0;
+};
+
+/// What a block would bring to an expression that held it.
+struct Summary {
+  uint32_t statements = 0;
+  uint32_t cost = 0;
+  Position limit = kNever;
+};
+
+/// Goes through each block backwards, so that a value's users are placed before it is.
+class Planner {
+ public:
+  Planner(const Module& module, std::vector<Inlining::Decision>& decisions)
+      : module_(module), decisions_(decisions), sites_(decisions.size()), conflicts_(module) {}
+
+  void run() {
+    for (const FunctionId function : reachableFunctions(module_)) {
+      planBlock(module_[function].body, 0);
+      conflicts_.finishFunction(function);
+    }
+    for (const EntryPoint& entry : module_.entryPoints) {
+      for (const ValueId size : entry.workgroupSize) {
+        if (size) use(size, {}, 1);
+      }
+    }
+    isInRoot_ = true;
+    planBlock(module_.root, 0);
+  }
+
+ private:
+  Summary planBlock(BlockId block, uint32_t yieldDepth) {
+    Summary summary;
+    const std::vector<ValueId>& list = module_[block].instructions;
+    for (size_t i = list.size(); i-- > 0;) plan(list[i], block, yieldDepth, summary);
+    return summary;
+  }
+
+  void plan(ValueId id, BlockId block, uint32_t yieldDepth, Summary& summary) {
+    const Instruction& instruction = module_[id];
+    Inlining::Decision& decision = decisions_[id.index];
+    if (decision.uses == 0 && !isKeptUnused(instruction)) return;
+
+    const Site site = sites_[id.index];
+    const bool isIf = instruction.op == Op::If;
+    const bool isTooDeep = site.depth >= (isIf ? kMaxChoiceDepth : kMaxDepth);
+    Summary own = planNested(instruction, isTooDeep ? 0 : site.depth);
+    if (isIf) decision.choice = choose(instruction, own);
+    const Position position = --position_;
+    own.limit = std::min(own.limit, conflicts_.add(instruction, position));
+    noteMutations(instruction);
+
+    const bool canMove = site.block == block && own.limit >= site.statement && !isTooDeep &&
+                         (decision.uses == 1 || (decision.uses > 1 && isFreeToRepeat(instruction)));
+    if (isReference(instruction) || (canMove && isExpression(id))) {
+      decision.placement = Placement::Inline;
+      useOperands(instruction, {site.statement, site.block, site.depth + 1}, decision.uses);
+    } else {
+      decision.placement = Placement::Statement;
+      const bool isYield = instruction.op == Op::Yield;
+      useOperands(instruction, {position, block, isYield ? yieldDepth + 1 : 1}, 1);
+      if (!isYield) ++summary.statements;
+    }
+    summary.cost = std::min(kTooCostly, summary.cost + own.cost + costOf(instruction));
+    summary.limit = std::min(summary.limit, own.limit);
+  }
+
+  Summary planNested(const Instruction& instruction, uint32_t depth) {
+    Summary all;
+    for (size_t i = instruction.blocks.size(); i-- > 0;) {
+      const Summary one = planBlock(instruction.blocks[i], depth);
+      all = {all.statements + one.statements, all.cost + one.cost, std::min(all.limit, one.limit)};
+    }
+    return all;
+  }
+
+  Choice choose(const Instruction& branch, const Summary& arms) const {
+    if (branch.type == kVoid || arms.statements != 0) return Choice::Branch;
+    if (yieldsOnly(branch.blocks[kElse], false)) return Choice::And;
+    if (yieldsOnly(branch.blocks[kThen], true)) return Choice::Or;
+    const bool isCheap = isInRoot_ || arms.cost <= kSelectBudget;
+    return isCheap && module_[branch.type].isScalarOrVector() ? Choice::Select : Choice::Branch;
+  }
+
+  bool yieldsOnly(BlockId block, bool truth) const {
+    const Constant* constant = module_.asConstant(yieldOf(module_, block));
+    return constant != nullptr && constant->type == kBool &&
+           (constant->scalars[0].bits != 0) == truth;
+  }
+
+  /// In simple operations, and kTooCostly for whatever must not run unasked.
+  uint32_t costOf(const Instruction& instruction) const {
+    const OpInfo& row = info(instruction.op);
+    switch (instruction.op) {
+      case Op::Yield: return 0;
+      case Op::If: return 1;
+      case Op::Load:
+        return module_.typeOf(instruction.operands[0]).space == AddressSpace::Storage ? kTooCostly
+                                                                                      : 0;
+      case Op::Index: return hasConstantIndex(instruction) ? 0 : kTooCostly;
+      case Op::MatrixProduct: return kTooCostly;
+      default:
+        return has(row.op, kPure) && row.costClass <= CostClass::Simple ? row.operations
+                                                                        : kTooCostly;
+    }
+  }
+
+  /// The user's own declarations stay, but outside functions only those that a host may set.
+  bool isKeptUnused(const Instruction& instruction) const {
+    if (isInRoot_) return instruction.op == Op::Override || instruction.op == Op::Yield;
+    if (instruction.op == Op::Let) return !isReference(instruction);
+    return instruction.op == Op::Variable || has(instruction.op, kWrites | kControl | kTerminator);
+  }
+
+  bool isExpression(ValueId id) const {
+    switch (module_[id].op) {
+      case Op::Global:
+      case Op::Override:
+      case Op::Variable:
+      case Op::Let: return false;
+      case Op::If: return decisions_[id.index].choice != Choice::Branch;
+      default: return true;
+    }
+  }
+
+  /// A part of a variable, or another name for a handle: neither can be declared.
+  bool isReference(const Instruction& instruction) const {
+    if (instruction.op == Op::Let) return module_[instruction.type].isHandle();
+    return (instruction.op == Op::Member || instruction.op == Op::Index) &&
+           module_[instruction.type].kind == TypeKind::Pointer;
+  }
+
+  bool hasConstantIndex(const Instruction& index) const {
+    return module_[index.operands[1]].op == Op::Constant;
+  }
+
+  bool isFreeToRepeat(const Instruction& instruction) const {
+    if (instruction.op == Op::Index) return hasConstantIndex(instruction);
+    if (instruction.op != Op::Load) {
+      return instruction.op == Op::Member || instruction.op == Op::Swizzle;
+    }
+    const Instruction* pointer = &module_[instruction.operands[0]];
+    const AddressSpace space = module_[pointer->type].space;
+    if (space == AddressSpace::Storage || space == AddressSpace::Workgroup) return false;
+    for (; isReference(*pointer); pointer = &module_[pointer->operands[0]]) {
+      if (pointer->op == Op::Index && !hasConstantIndex(*pointer)) return false;
+    }
+    return true;
+  }
+
+  void noteMutations(const Instruction& instruction) {
+    const Op op = instruction.op;
+    if (op != Op::Store && op != Op::Call && op != Op::Let) return;
+    for (const ValueId operand : instruction.operands) {
+      if (module_.typeOf(operand).kind != TypeKind::Pointer) continue;
+      decisions_[rootOf(module_, operand).index].isMutated = true;
+    }
+  }
+
+  void useOperands(const Instruction& instruction, const Site& site, uint32_t times) {
+    for (const ValueId operand : instruction.operands) use(operand, site, times);
+    if (instruction.op != Op::Global) return;
+    if (const ValueId size = module_[module_[instruction.global()].type].sizedBy) use(size, {}, 1);
+  }
+
+  void use(ValueId id, const Site& user, uint32_t times) {
+    uint8_t& uses = decisions_[id.index].uses;
+    Site& site = sites_[id.index];
+    site.block = uses == 0 || site.block == user.block ? user.block : BlockId{};
+    site.statement = std::max(site.statement, user.statement);
+    site.depth = std::max(site.depth, user.depth);
+    uses = static_cast<uint8_t>(std::min(uses + times, 2U));
+  }
+
+  const Module& module_;
+  std::vector<Inlining::Decision>& decisions_;
+  std::vector<Site> sites_;
+  Conflicts conflicts_;
+  Position position_ = kNever;
+  bool isInRoot_ = false;
+};
+
+}  // namespace
+
+Inlining::Inlining(const Module& module) : module_(module), decisions_(module.instructions.size()) {
+  Planner(module, decisions_).run();
+}
+
+std::vector<ValueId> Inlining::statementsOf(BlockId block) const {
+  std::vector<ValueId> statements;
+  for (const ValueId id : module_[block].instructions) {
+    if ((*this)[id].placement == Placement::Statement) statements.push_back(id);
+  }
+  return statements;
+}
+
+ValueId yieldOf(const Module& module, BlockId block) {
+  const std::vector<ValueId>& list = module[block].instructions;
+  if (list.empty() || module[list.back()].op != Op::Yield) return {};
+  return module[list.back()].operands[0];
+}
+
+}  // namespace matiz::emit

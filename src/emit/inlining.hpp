@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace matiz::emit {
+
+enum class Placement : uint8_t {
+  Dropped,    ///< Nothing needs it.
+  Inline,     ///< Written inside each expression that uses it.
+  Statement,  ///< Written where it stands; its users refer to it by name.
+};
+
+/// How an If is written.
+enum class Choice : uint8_t {
+  Branch,  ///< As a statement.
+  And,     ///< `condition && then`
+  Or,      ///< `condition || else`
+  Select,  ///< Both arms are so cheap and safe that both may be computed.
+};
+
+/// Decides which values are written inside their users. A value moves there only within its block
+/// and past no conflicting access, so the order in which a target evaluates operands never
+/// matters. No expression grows deep, so a writer may recurse over what is Inline.
+class Inlining {
+ public:
+  struct Decision {
+    Placement placement = Placement::Dropped;
+    Choice choice = Choice::Branch;
+    uint8_t uses = 0;  ///< How often it is written or named: 0, 1, or 2 for more.
+    /// For a Variable: whether it is stored to, or its address is handed on.
+    bool isMutated = false;
+  };
+
+  explicit Inlining(const ir::Module& module);
+
+  /// Constants and parameters, which are in no block, only have their uses counted.
+  const Decision& operator[](ir::ValueId id) const { return decisions_[id.index]; }
+  bool isInline(ir::ValueId id) const { return (*this)[id].placement == Placement::Inline; }
+  std::vector<ir::ValueId> statementsOf(ir::BlockId block) const;
+
+ private:
+  const ir::Module& module_;
+  std::vector<Decision> decisions_;
+};
+
+/// What the Yield that ends `block` gives, if it ends in one.
+ir::ValueId yieldOf(const ir::Module& module, ir::BlockId block);
+
+}  // namespace matiz::emit

@@ -1,0 +1,35 @@
+#include "emit/loop_shape.hpp"
+
+namespace matiz::emit {
+
+using namespace ir;
+
+LoopShape shapeOf(const Module& module, const Inlining& inlining, ValueId loop) {
+  const std::vector<BlockId>& blocks = module[loop].blocks;
+  const auto isSimple = [&](ValueId id) {
+    return module[id].op == Op::Store || module[id].op == Op::Call;
+  };
+  LoopShape shape{.before = inlining.statementsOf(blocks[kSetup])};
+
+  const std::vector<ValueId> step = inlining.statementsOf(blocks[kStep]);
+  if (step.size() > 1 || (step.size() == 1 && !isSimple(step[0]))) {
+    shape.hasLongStep = true;
+    return shape;
+  }
+  if (!step.empty()) shape.update = step[0];
+
+  const ValueId condition = yieldOf(module, blocks[kTest]);
+  shape.hasLongTest = inlining.statementsOf(blocks[kTest]).size() > (condition ? 1 : 0);
+  if (!shape.hasLongTest) shape.condition = condition;
+
+  if (!shape.before.empty()) {
+    const ValueId last = shape.before.back();
+    if (module[last].op == Op::Variable || isSimple(last)) {
+      shape.initializer = last;
+      shape.before.pop_back();
+    }
+  }
+  return shape;
+}
+
+}  // namespace matiz::emit

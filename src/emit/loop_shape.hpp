@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "emit/inlining.hpp"
+
+namespace matiz::emit {
+
+/// How a Loop fits `for (initializer; condition; update)`. Any of the three may be absent.
+struct LoopShape {
+  /// The statements of the setup that must stand before the loop.
+  std::vector<ir::ValueId> before;
+  ir::ValueId initializer;
+  ir::ValueId condition;
+  ir::ValueId update;
+  /// The test has statements of its own, so it belongs at the top of the body.
+  bool hasLongTest = false;
+  /// The step is more than one simple statement, so no part of the header is filled.
+  bool hasLongStep = false;
+};
+
+LoopShape shapeOf(const ir::Module& module, const Inlining& inlining, ir::ValueId loop);
+
+}  // namespace matiz::emit

@@ -1,0 +1,1 @@
+matiz_library(wgsl matiz_emit matiz_transform)

@@ -1,0 +1,34 @@
+#include "wgsl/derivatives.hpp"
+
+#include "ir/texture_call.hpp"
+#include "ir/walk.hpp"
+
+namespace matiz::wgsl {
+
+using namespace ir;
+
+bool hasConditionalDerivatives(const Module& module) {
+  std::vector<bool> usesQuad(module.functions.size());
+  bool isFound = false;
+  for (const FunctionId function : reachableFunctions(module)) {
+    bool mayHaveReturned = false;
+    const auto visit = [&](ValueId id, bool isNested) {
+      const Instruction& instruction = module[id];
+      mayHaveReturned = mayHaveReturned || instruction.op == Op::Return;
+      if (has(instruction.op, kUsesQuad) || hasImplicitLevel(instruction) ||
+          (instruction.op == Op::Call && usesQuad[instruction.callee().index])) {
+        usesQuad[function.index] = true;
+        isFound = isFound || isNested || mayHaveReturned;
+      }
+    };
+    for (const ValueId id : module[module[function].body].instructions) {
+      visit(id, false);
+      for (const BlockId block : module[id].blocks) {
+        walk(module, block, [&](ValueId nested) { visit(nested, true); });
+      }
+    }
+  }
+  return isFound;
+}
+
+}  // namespace matiz::wgsl

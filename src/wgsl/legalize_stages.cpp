@@ -1,0 +1,73 @@
+#include "wgsl/legalize_stages.hpp"
+
+#include <algorithm>
+
+#include "ir/builder.hpp"
+#include "ir/walk.hpp"
+
+namespace matiz::wgsl {
+namespace {
+
+using namespace ir;
+
+void dropPointValues(Module& module) {
+  for (Global& global : module.globals) {
+    const BuiltinValue builtin = global.io.builtin;
+    if (builtin != BuiltinValue::PointSize && builtin != BuiltinValue::PointCoord) continue;
+    global.space = AddressSpace::Private;
+    global.access = Access::ReadWrite;
+    module[global.value].type = module.types.pointer(AddressSpace::Private, global.type);
+    if (builtin == BuiltinValue::PointCoord) {
+      module[global.value].operands = {Builder(module, module.root).number(global.type, 0.5)};
+    }
+  }
+  const auto isPrivate = [&](GlobalId id) { return module[id].space == AddressSpace::Private; };
+  for (EntryPoint& entry : module.entryPoints) {
+    std::erase_if(entry.inputs, isPrivate);
+    std::erase_if(entry.outputs, isPrivate);
+  }
+}
+
+void ensurePosition(Module& module, EntryPoint& entry) {
+  const auto isPosition = [&](GlobalId id) {
+    return module[id].io.builtin == BuiltinValue::Position;
+  };
+  if (std::ranges::any_of(entry.outputs, isPosition)) return;
+  entry.outputs.push_back(module.addGlobal(
+      "position",
+      {.type = kVec4, .space = AddressSpace::Output, .io = {.builtin = BuiltinValue::Position}}));
+}
+
+void flattenIntegers(Module& module, const std::vector<GlobalId>& varyings) {
+  for (const GlobalId id : varyings) {
+    Global& global = module[id];
+    if (isInteger(module[global.type].scalar)) global.io.interpolation = Interpolation::Flat;
+  }
+}
+
+void separateEntryFunctions(Module& module) {
+  if (module.entryPoints.size() < 2) return;
+  std::vector<uint32_t> reachedBy(module.functions.size());
+  for (const EntryPoint& entry : module.entryPoints) {
+    for (const FunctionId id : reachableFunctions(module, entry.function)) ++reachedBy[id.index];
+  }
+  for (EntryPoint& entry : module.entryPoints) {
+    if (reachedBy[entry.function.index] == 1) continue;
+    const FunctionId wrapper = module.addFunction(entry.name);
+    Builder(module, module[wrapper].body).call(entry.function);
+    entry.function = wrapper;
+  }
+}
+
+}  // namespace
+
+void legalizeStages(Module& module) {
+  dropPointValues(module);
+  separateEntryFunctions(module);
+  for (EntryPoint& entry : module.entryPoints) {
+    if (entry.stage == Stage::Vertex) ensurePosition(module, entry);
+    flattenIntegers(module, entry.stage == Stage::Vertex ? entry.outputs : entry.inputs);
+  }
+}
+
+}  // namespace matiz::wgsl

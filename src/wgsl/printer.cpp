@@ -1,0 +1,155 @@
+#include "wgsl/printer.hpp"
+
+#include <fmt/core.h>
+
+#include "wgsl/derivatives.hpp"
+#include "wgsl/expressions.hpp"
+#include "wgsl/functions.hpp"
+#include "wgsl/spelling.hpp"
+
+namespace matiz::wgsl {
+namespace {
+
+using namespace ir;
+
+std::string interpolation(const StageIo& io) {
+  if (io.interpolation == Interpolation::Flat) return "@interpolate(flat) ";
+  const bool isLinear = io.interpolation == Interpolation::Linear;
+  if (io.sampling == Sampling::Center) return isLinear ? "@interpolate(linear) " : "";
+  return fmt::format("@interpolate({}, {}) ", isLinear ? "linear" : "perspective",
+                     io.sampling == Sampling::Centroid ? "centroid" : "sample");
+}
+
+std::string attributes(const StageIo& io, bool isVarying) {
+  if (io.builtin == BuiltinValue::None) {
+    return fmt::format("@location({}) {}", io.location, isVarying ? interpolation(io) : "");
+  }
+  const std::string_view name = builtinName(io.builtin);
+  return fmt::format("@builtin({}) {}", name,
+                     io.invariant && name == "position" ? "@invariant " : "");
+}
+
+class Printer {
+ public:
+  Printer(const Module& module, const emit::Inlining& inlining, Symbols& symbols)
+      : module_(module),
+        inlining_(inlining),
+        symbols_(symbols),
+        expressions_(module, inlining, symbols, text_),
+        isNamedConstant_(module.instructions.size()) {}
+
+  std::string print() {
+    if (symbols_.usesHalf()) text_ += "enable f16;\n";
+    if (hasConditionalDerivatives(module_)) text_ += "diagnostic(off, derivative_uniformity);\n";
+    for (const TypeId id : symbols_.structs()) structure(id);
+    for (const Entry& entry : symbols_.entries()) {
+      structure(entry.inputs, entry.point->stage == Stage::Fragment);
+      structure(entry.outputs, entry.point->stage == Stage::Vertex);
+    }
+    rootBlock();
+    for (const FunctionId id : symbols_.functions()) {
+      paragraph();
+      writeFunction(module_, inlining_, symbols_, isNamedConstant_, id, text_);
+    }
+    return std::move(text_);
+  }
+
+ private:
+  void paragraph() {
+    if (!text_.empty()) text_ += '\n';
+  }
+
+  void structure(TypeId id) {
+    paragraph();
+    text_ += "struct " + symbols_[id] + " {\n";
+    const std::vector<std::string>& names = symbols_.memberNames(id);
+    for (size_t i = 0; i < names.size(); ++i) {
+      const Member& member = module_[id].members[i];
+      text_ += "  ";
+      if (member.align != 0) text_ += fmt::format("@align({}) ", member.align);
+      if (member.size != 0) text_ += fmt::format("@size({}) ", member.size);
+      text_ += fmt::format("{}: {},\n", names[i], symbols_[member.type]);
+    }
+    text_ += "}\n";
+  }
+
+  void structure(const StageStruct& stage, bool areVaryings) {
+    if (stage.members.empty()) return;
+    paragraph();
+    text_ += "struct " + stage.name + " {\n";
+    for (const auto& [name, id] : stage.members) {
+      text_ += fmt::format("  {}{}: {},\n", attributes(module_[id].io, areVaryings), name,
+                           symbols_[module_[id].type]);
+    }
+    text_ += "}\n";
+  }
+
+  /// Resources come first, and then the rest in its own order.
+  void rootBlock() {
+    const std::vector<ValueId> statements = inlining_.statementsOf(module_.root);
+    for (const bool wantsResources : {true, false}) {
+      bool isFirst = true;
+      for (const ValueId id : statements) {
+        const Instruction& instruction = module_[id];
+        const bool isGlobal = instruction.op == Op::Global;
+        if (isGlobal && symbols_.isEntryLocal(instruction.global())) continue;
+        if ((isGlobal && isResource(module_[instruction.global()])) != wantsResources) continue;
+        if (std::exchange(isFirst, false)) paragraph();
+        isGlobal ? global(module_[instruction.global()]) : constant(id);
+        text_ += ";\n";
+      }
+    }
+  }
+
+  void global(const Global& global) {
+    if (isResource(global)) {
+      text_ += fmt::format("@group({}) @binding({}) ", global.binding.group, global.binding.binding);
+    }
+    text_ += "var";
+    if (global.space != AddressSpace::Handle) {
+      const bool isWritable = global.space == AddressSpace::Storage && global.access != Access::Read;
+      text_ += fmt::format("<{}{}>", spaceName(global.space), isWritable ? ", read_write" : "");
+    }
+    text_ += fmt::format(" {}: {}", symbols_[global.value], symbols_[global.type]);
+    const std::vector<ValueId>& initial = module_[global.value].operands;
+    if (initial.empty() || isResource(global)) return;
+    text_ += " = ";
+    expressions_.value(initial[0]);
+  }
+
+  /// What is no constant here depends on an override.
+  void constant(ValueId id) {
+    const Instruction& instruction = module_[id];
+    const bool isOverride = instruction.op == Op::Override;
+    bool isConstant = !isOverride;
+    for (const ValueId operand : instruction.operands) {
+      isConstant = isConstant && expressions_.isConstant(operand, isNamedConstant_);
+    }
+    isNamedConstant_[id.index] = isConstant;
+    if (isOverride && instruction.immediate != 0) {
+      text_ += fmt::format("@id({}) ", instruction.immediate - 1);
+    }
+    text_ += (isConstant ? "const " : "override ") + symbols_[id];
+    if (!isConstant || instruction.type == kFloat || instruction.type == kInt) {
+      text_ += ": " + symbols_[instruction.type];
+    }
+    if (instruction.operands.empty()) return;
+    text_ += " = ";
+    isOverride ? expressions_.value(instruction.operands[0]) : expressions_.definition(id);
+  }
+
+  const Module& module_;
+  const emit::Inlining& inlining_;
+  Symbols& symbols_;
+  std::string text_;
+  ExpressionWriter expressions_;
+  std::vector<bool> isNamedConstant_;
+};
+
+}  // namespace
+
+std::string print(const Module& module, const emit::Inlining& inlining, Symbols& symbols) {
+  return Printer(module, inlining, symbols).print();
+}
+
+}  // namespace matiz::wgsl

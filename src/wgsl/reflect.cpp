@@ -1,0 +1,159 @@
+#include "wgsl/reflect.hpp"
+
+#include <algorithm>
+
+#include "ir/layout.hpp"
+#include "wgsl/spelling.hpp"
+
+namespace matiz::wgsl {
+namespace {
+
+using namespace ir;
+using emit::Reflection;
+
+Reflection::ResourceKind kindOf(const Module& module, const Global& global) {
+  using Kind = Reflection::ResourceKind;
+  if (global.space == AddressSpace::Uniform) return Kind::UniformBuffer;
+  if (global.space == AddressSpace::Storage) return Kind::StorageBuffer;
+  return module[global.type].kind == TypeKind::Texture ? Kind::Texture : Kind::Sampler;
+}
+
+class Reflector {
+ public:
+  Reflector(const Module& module, const Symbols& symbols, const DeclaredResources& declared)
+      : module_(module), symbols_(symbols), declared_(declared) {}
+
+  Reflection run() const {
+    Reflection reflection;
+    for (const Entry& entry : symbols_.entries()) {
+      reflection.entryPoints.push_back({entry.point->name, symbols_[entry.point->function],
+                                        entry.point->stage, locations(entry.inputs),
+                                        locations(entry.outputs)});
+    }
+    for (const GlobalId id : module_.globals.ids()) {
+      if (!isResource(module_[id])) continue;
+      std::vector<Stage> stages = stagesUsing(id);
+      if (stages.empty()) continue;
+      reflection.resources.push_back(resource(module_[id]));
+      reflection.resources.back().stages = std::move(stages);
+    }
+    std::ranges::stable_sort(reflection.resources, {}, &Reflection::Resource::binding);
+    for (const ValueId id : module_[module_.root].instructions) {
+      const Instruction& value = module_[id];
+      if (value.op != Op::Override) continue;
+      reflection.overrides.push_back({value.name, symbols_[id], symbols_[value.type]});
+      if (value.immediate != 0) reflection.overrides.back().id = value.immediate - 1;
+    }
+    return reflection;
+  }
+
+ private:
+  std::vector<Reflection::Location> locations(const StageStruct& structure) const {
+    std::vector<Reflection::Location> list;
+    for (const auto& [name, id] : structure.members) {
+      const Global& global = module_[id];
+      if (global.io.builtin != BuiltinValue::None) continue;
+      list.push_back({module_.nameOf(id), name, symbols_[global.type], global.io.location});
+    }
+    return list;
+  }
+
+  std::vector<Stage> stagesUsing(GlobalId id) const {
+    std::vector<Stage> stages;
+    for (const Entry& entry : symbols_.entries()) {
+      if (entry.usesGlobal[id.index] && std::ranges::count(stages, entry.point->stage) == 0) {
+        stages.push_back(entry.point->stage);
+      }
+    }
+    return stages;
+  }
+
+  Reflection::Resource resource(const Global& global) const {
+    const auto found = declared_.find(global.value);
+    const bool isGathered = found == declared_.end();
+    Reflection::Resource resource = isGathered ? gathered(global) : found->second;
+    resource.writtenName = symbols_[global.value];
+    resource.type = symbols_[global.type];
+    const size_t prefix = isGathered ? 0 : resource.name.size();
+    for (Reflection::Field& field : resource.fields) {
+      field.writtenName = (prefix != 0 ? resource.writtenName : "") +
+                          writtenPath(global.type, std::string_view(field.name).substr(prefix));
+    }
+    if (resource.name.empty()) resource.name = module_[global.type].name;
+    return resource;
+  }
+
+  /// The buffer that holds the loose uniforms of a binding.
+  Reflection::Resource gathered(const Global& buffer) const {
+    Reflection::Resource all{.name = module_[buffer.value].name, .binding = buffer.binding};
+    for (const auto& [value, part] : declared_) {
+      if (part.binding != buffer.binding || part.kind != all.kind) continue;
+      all.size = std::max(all.size, part.size);
+      all.fields.insert(all.fields.end(), part.fields.begin(), part.fields.end());
+    }
+    std::ranges::stable_sort(all.fields, {}, &Reflection::Field::offset);
+    const auto repeats = std::ranges::unique(all.fields, {}, &Reflection::Field::offset);
+    all.fields.erase(repeats.begin(), repeats.end());
+    return all;
+  }
+
+  /// A path such as `lights[1].colour` within `type`, with each member under its written name.
+  std::string writtenPath(TypeId type, std::string_view path) const {
+    std::string written;
+    while (!path.empty()) {
+      std::string_view step = path.substr(0, path.find_first_of(".[", 1));
+      path.remove_prefix(step.size());
+      if (step[0] == '[') {
+        written += step;
+        type = module_[type].element;
+        continue;
+      }
+      if (step[0] == '.') {
+        written += '.';
+        step.remove_prefix(1);
+      }
+      const std::vector<Member>& members = module_[type].members;
+      const auto member = std::ranges::find(members, step, &Member::name);
+      if (member == members.end()) return written.append(step).append(path);
+      written += symbols_.memberNames(type)[member - members.begin()];
+      type = member->type;
+    }
+    return written;
+  }
+
+  const Module& module_;
+  const Symbols& symbols_;
+  const DeclaredResources& declared_;
+};
+
+}  // namespace
+
+DeclaredResources declaredResources(const Module& module) {
+  DeclaredResources resources;
+  for (const GlobalId id : module.globals.ids()) {
+    const Global& global = module[id];
+    if (!isResource(global)) continue;
+    Reflection::Resource& resource = resources[global.value];
+    resource = {.name = module.nameOf(id),
+                .kind = kindOf(module, global),
+                .binding = global.binding,
+                .isTargetHeight = global.isTargetHeight};
+    if (global.space == AddressSpace::Handle) continue;
+    const uint32_t end =
+        global.looseOffset.value_or(0) + layoutOf(module.types, global.type, global.packing).size;
+    resource.size = global.space == AddressSpace::Uniform ? roundUp(end, 16) : end;
+    for (Field& field : fieldsOf(module, id)) {
+      resource.fields.push_back({std::move(field.path), "", simpleTypeName(module[field.type]),
+                                 field.offset, field.arrayLength, field.arrayStride,
+                                 field.matrixStride});
+    }
+  }
+  return resources;
+}
+
+Reflection reflect(const Module& module, const Symbols& symbols,
+                   const DeclaredResources& declared) {
+  return Reflector(module, symbols, declared).run();
+}
+
+}  // namespace matiz::wgsl
