@@ -1,0 +1,1 @@
+matiz_tests(images matiz_scene matiz_test_frames)
