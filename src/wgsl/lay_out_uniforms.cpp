@@ -59,11 +59,19 @@ class UniformLayout {
     return stored_[id] = result;
   }
 
+  /// naga forgets a struct's own `@align`s where it is a member, so the member must say it again.
+  uint32_t statedAlign(TypeId id) const {
+    while (module_[id].kind == TypeKind::Array) id = module_[id].element;
+    const auto isStated = [](const Member& member) { return member.align != 0; };
+    return std::ranges::any_of(module_[id].members, isStated) ? kRowBytes : 0;
+  }
+
   TypeId storedStruct(TypeId id, bool isNested) {
     std::vector<Member> members = module_[id].members;
     uint32_t align = 0;
     for (Member& member : members) {
       member.type = stored(member.type);
+      member.align = statedAlign(member.type);
       align = std::max(align, layoutOf(module_.types, member.type, Packing::Wgsl).align);
     }
     if (isNested && align < kRowBytes) members[0].align = kRowBytes;
@@ -101,7 +109,7 @@ class UniformLayout {
         const Global& global = module_[id];
         const TypeId type = global.packing == Packing::Std140 ? stored(global.type) : global.type;
         if (!members.empty()) reach(members.back(), start, type, offsetOf(id));
-        members.push_back({.name = module_.nameOf(id), .type = type});
+        members.push_back({.name = module_.nameOf(id), .type = type, .align = statedAlign(type)});
         start = offsetOf(id);
       }
       positions.push_back(static_cast<uint32_t>(members.size() - 1));
