@@ -183,6 +183,27 @@ TEST_F(Translation, EveryUniformArrivesWithItsValue) {
   expectPixel(1, 3, {0.36, 0.48, 0.96, 1});
 }
 
+TEST_F(Translation, SmallStructsStartOnARow) {
+  setup.uniforms = {{"first", {0.1}},       {"one.x", {0.2}},        {"second", {0.3}},
+                    {"many[1].x", {0.4}},   {"outer.before", {0.5}}, {"outer.inner.x", {0.6}},
+                    {"outer.after", {0.7}}, {"last", {0.8}}};
+  draw(R"(
+    struct Small { float x; };
+    struct Outer { float before; Small inner; float after; };
+    uniform float first;
+    uniform Small one;
+    uniform float second;
+    uniform Small many[2];
+    uniform Outer outer;
+    uniform float last;
+    void main() {
+      colour = gl_FragCoord.x < 1.0 ? vec4(first, one.x, second, many[1].x)
+                                    : vec4(outer.before, outer.inner.x, outer.after, last);
+    })");
+  expectPixel(0, 0, {0.1, 0.2, 0.3, 0.4});
+  expectPixel(1, 0, {0.5, 0.6, 0.7, 0.8});
+}
+
 TEST_F(Translation, ClipDepthAndWindingAreGls) {
   // z runs from -2 on the left to 2 on the right, so only the middle columns escape clipping.
   writeFile("slope.vert", R"(#version 300 es
