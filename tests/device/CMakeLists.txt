@@ -1,0 +1,1 @@
+matiz_tests(device matiz_test_frames)

@@ -1,0 +1,1 @@
+matiz_tests(frame matiz_test_frames)
