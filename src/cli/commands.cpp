@@ -1,0 +1,212 @@
+#include "cli/commands.hpp"
+
+#include <filesystem>
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "base/words.hpp"
+#include "report/layout_json.hpp"
+#include "report/study_json.hpp"
+#include "scene/image_file.hpp"
+#include "scene/load.hpp"
+#include "study/render.hpp"
+#include "variant/switchable.hpp"
+#include "wgsl/writer.hpp"
+
+namespace matiz::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+/// At the usual size, a software driver would take minutes over a study.
+constexpr frame::Extent kSoftwareSize{640, 360};
+
+device::DeviceRequest deviceRequest(const Request& request) {
+  if (request.backend == "auto") return {{}, request.deviceName};
+  if (request.backend == "webgpu") return {device::Backend::WebGpu, request.deviceName};
+  throw deviceError("the {} back end is not in this build; use --backend webgpu", request.backend);
+}
+
+Json toJson(const device::DeviceInfo& info) {
+  return {{"name", info.name}, {"backend", name(info.backend)}, {"software", info.software},
+          {"api", info.api},   {"driver", info.driver},         {"timestamps", info.hasTimestamps}};
+}
+
+/// Runs one job, and gathers its result as both text and JSON.
+class JobRunner {
+ public:
+  JobRunner(const Session& session, const Job& job)
+      : session_(session), request_(session.request), job_(job) {}
+
+  Outcome run() {
+    switch (request_.command) {
+      case Command::Diagnose: diagnose(); break;
+      case Command::Profile: profile(); break;
+      case Command::Render: render(); break;
+      case Command::Compile: compile(); break;
+      case Command::Devices: listDevices(); break;
+    }
+    outcome_.standardOutput = request_.json ? jsonLine(job_, json_) : text_;
+    return std::move(outcome_);
+  }
+
+ private:
+  void diagnose() {
+    const scene::Scene scene = sceneToTime();
+    addTimes(study::diagnose(session_.device(), scene, studyOptions()));
+    if (!request_.output.empty()) {
+      for (variant::SwitchableShader& shader : variant::writeSwitchable(scene.frame)) {
+        addShaderFiles(job_.isInFolder() ? job_.name : shader.name, std::move(shader.wgsl));
+      }
+    }
+    addCircumstances(scene);
+  }
+
+  void profile() {
+    const scene::Scene scene = sceneToTime();
+    addTimes(study::profile(session_.device(), scene.frame, studyOptions()));
+    addCircumstances(scene);
+  }
+
+  void render() {
+    const std::string path =
+        job_.isInFolder() ? inOutputFolder(job_.name + ".png") : request_.output;
+    const std::string extension = lowerCase(fs::path(path).extension().string());
+    std::error_code ignored;
+    if (extension != ".png" && extension != ".exr" && !fs::is_other(path, ignored)) {
+      throw inputError("-o: '{}' must end in .png or .exr", path);
+    }
+    const scene::Scene scene = scene::makeScene(readSources(), request_.scene);
+    const frame::Image image = study::render(session_.device(), scene.frame, studyOptions());
+    session_.progress("encoding the image");
+    addFile(path, extension == ".exr" ? scene::encodeExr(image) : scene::encodePng(image));
+    addCircumstances(scene);
+  }
+
+  void compile() {
+    scene::Sources sources = readSources();
+    session_.progress("writing WGSL");
+    addShaderFiles(job_.isInFolder() ? job_.name : sources.name,
+                   wgsl::write(std::move(sources.module)));
+  }
+
+  void listDevices() {
+    session_.progress("looking for devices");
+    const device::DeviceRequest wanted = deviceRequest(request_);
+    std::vector<device::DeviceInfo> devices = device::listDevices();
+    // Opening one picks it by name, or says what to install.
+    if (devices.empty() || !wanted.name.empty()) devices = {device::openDevice(wanted)->info()};
+    for (const device::DeviceInfo& info : devices) {
+      json_["devices"].push_back(toJson(info));
+      text_ += fmt::format("{}\n  {} on {}, {}{}{}\n", info.name, name(info.backend), info.api,
+                           info.driver, info.software ? ", a software driver" : "",
+                           info.hasTimestamps ? "" : ", no timestamps");
+    }
+  }
+
+  scene::Sources readSources() {
+    session_.progress("reading the input");
+    scene::Sources sources = scene::readSources(job_.paths, request_.scene.source);
+    filesRead_ = sources.filesRead;
+    return sources;
+  }
+
+  /// It is made before the device is known, so that bad input is found even where there is none.
+  scene::Scene sceneToTime() {
+    const scene::Sources sources = readSources();
+    scene::Options options = request_.scene;
+    scene::Scene scene = scene::makeScene(sources, options);
+    if (options.size || !session_.device().info().software) return scene;
+    options.assumedSize = kSoftwareSize;
+    return scene::makeScene(sources, options);
+  }
+
+  study::Options studyOptions() const { return {request_.loopLimit, session_.progress}; }
+
+  template <class Result>
+  void addTimes(const Result& result) {
+    const device::DeviceInfo& info = session_.device().info();
+    if (request_.json) outcome_.standardError = report::softwareWarning(info, {});
+    if (job_.isInFolder()) text_ += fmt::format("==> {}\n", job_.input());
+    text_ += report::softwareWarning(info, request_.style) + report::text(result, request_.style);
+    json_ = report::toJson(result);
+  }
+
+  void addCircumstances(const scene::Scene& scene) {
+    const device::DeviceInfo& info = session_.device().info();
+    text_ += report::text(info, request_.style) + report::text(scene.assumed, request_.style);
+    if (job_.isInFolder()) text_ += '\n';
+    json_["device"] = toJson(info);
+    for (const auto& [name, value, option] : scene.assumed) {
+      json_["assumed"].push_back({{"name", name}, {"value", value}, {"option", option}});
+    }
+  }
+
+  void addShaderFiles(const std::string& name, wgsl::Output output) {
+    addFile(inOutputFolder(name + ".wgsl"), std::move(output.text));
+    addFile(inOutputFolder(name + ".layout.json"), report::layoutJson(output.reflection));
+  }
+
+  std::string inOutputFolder(const std::string& name) const {
+    return (fs::path(request_.output) / name).string();
+  }
+
+  void addFile(const std::string& path, std::string bytes) {
+    if (isInput(path)) throw inputError("'{}' is an input; choose another place to write", path);
+    outcome_.files.push_back({path, std::move(bytes)});
+    json_["files"].push_back(path);
+    text_ += fmt::format("Wrote {}\n", path);
+  }
+
+  bool isInput(const std::string& path) const {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    std::vector<std::string> inputs = filesRead_;
+    inputs.push_back(request_.scene.uniformsFile);
+    for (const scene::TextureSetting& texture : request_.scene.textures) {
+      inputs.push_back(texture.file);
+    }
+    for (const Job& job : session_.jobs) {
+      inputs.insert(inputs.end(), job.paths.begin(), job.paths.end());
+    }
+    return std::any_of(inputs.begin(), inputs.end(), [&](const std::string& input) {
+      return fs::equivalent(input, path, ignored);
+    });
+  }
+
+  const Session& session_;
+  const Request& request_;
+  const Job& job_;
+  std::vector<std::string> filesRead_;
+  std::string text_;
+  Json json_ = Json::object();
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Session::Session(const Request& request, std::span<const Job> jobs, Progress progress)
+    : request(request), jobs(jobs), progress(std::move(progress)) {
+  if (!request.runsShaders()) return;
+  device_ = std::async(std::launch::async,
+                       [&request] { return device::openDevice(deviceRequest(request)); });
+}
+
+device::Device& Session::device() const {
+  if (device_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    progress("opening the device");
+  }
+  return *device_.get();
+}
+
+Outcome runJob(const Session& session, const Job& job) {
+  try {
+    return JobRunner(session, job).run();
+  } catch (const std::exception& exception) {
+    return failure(job, exception, session.request.json);
+  }
+}
+
+}  // namespace matiz::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/text.hpp"
+#include "scene/options.hpp"
+
+namespace matiz::cli {
+
+enum class Command : uint8_t { Diagnose, Profile, Render, Compile, Devices };
+
+/// What the command line asks for.
+struct Request {
+  Command command = Command::Devices;
+  std::vector<std::string> inputs;
+  std::string output;  ///< From `-o` or `--emit`.
+  scene::Options scene;
+
+  std::string backend = "auto";
+  std::string deviceName;
+  std::optional<uint32_t> loopLimit;
+  double timeoutSeconds = 120;
+
+  bool json = false;
+  report::TextStyle style;
+
+  bool runsShaders() const { return command != Command::Compile && command != Command::Devices; }
+};
+
+}  // namespace matiz::cli

@@ -1,0 +1,102 @@
+#include "cli/supervisor.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <optional>
+
+#include "base/error.hpp"
+#include "cli/child_process.hpp"
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+
+namespace matiz::cli {
+namespace {
+
+// A message of one part is progress. An Outcome has these three, then each file's path and bytes.
+enum Part : uint8_t { kExitCode, kOutput, kError, kFirstFile };
+
+Message pack(Outcome outcome) {
+  Message message{std::to_string(outcome.exitCode), std::move(outcome.standardOutput),
+                  std::move(outcome.standardError)};
+  for (OutputFile& file : outcome.files) {
+    message.push_back(std::move(file.path));
+    message.push_back(std::move(file.bytes));
+  }
+  return message;
+}
+
+Outcome unpack(Message message) {
+  Outcome outcome{static_cast<ExitCode>(std::stoi(message[kExitCode])), std::move(message[kOutput]),
+                  std::move(message[kError])};
+  for (size_t i = kFirstFile; i < message.size(); i += 2) {
+    outcome.files.push_back({std::move(message[i]), std::move(message[i + 1])});
+  }
+  return outcome;
+}
+
+void work(const Request& request, std::span<const Job> jobs, size_t first,
+          const ChildProcess::Send& send) {
+  const Session session(request, jobs,
+                        [&](std::string_view activity) { send({std::string(activity)}); });
+  for (const Job& job : jobs.subspan(first)) send(pack(runJob(session, job)));
+}
+
+Error explain(const Request& request, const ChildFailure& failure, const std::string& activity) {
+  if (request.command == Command::Compile) {
+    return internalError("the compiler {} (last step: {})", failure.what(), activity);
+  }
+  return {Error::Kind::Device,
+          fmt::format("the process that drives the device {} (last step: {})", failure.what(),
+                      activity),
+          {},
+          {{"try a smaller --size, a longer --timeout, another --device of those that "
+            "'matiz devices' lists, or a newer driver"}}};
+}
+
+/// Shows the child's progress until its next outcome.
+Outcome await(ChildProcess& child, const Request& request, const std::string& label) {
+  std::string activity = "starting";
+  try {
+    for (;;) {
+      Message message = child.receive(request.timeoutSeconds);
+      if (message.size() > 1) return unpack(std::move(message));
+      activity = message[0];
+      showProgress(label + activity);
+    }
+  } catch (const ChildFailure& failure) {
+    throw explain(request, failure, activity);
+  }
+}
+
+}  // namespace
+
+ExitCode runJobs(const Request& request, std::span<const Job> jobs) {
+  ExitCode worst = kDone;
+  std::optional<ChildProcess> child;
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    const Job& job = jobs[i];
+    const std::string label =
+        job.isInFolder() ? fmt::format("[{}/{}] {}: ", i + 1, jobs.size(), job.name) : "";
+    Outcome outcome;
+    try {
+      if (!child) child.emplace([&](const auto& send) { work(request, jobs, i, send); });
+      outcome = await(*child, request, label);
+      runUninterrupted([&] { writeFiles(outcome.files); });
+    } catch (const std::exception& exception) {
+      outcome = failure(job, exception, request.json);
+    }
+    showProgress("");
+    print(outcome);
+    if (outcome.exitCode == kFailed) child.reset();
+    worst = std::max(worst, outcome.exitCode);
+  }
+  return worst;
+}
+
+void print(const Outcome& outcome) {
+  std::fwrite(outcome.standardError.data(), 1, outcome.standardError.size(), stderr);
+  std::fwrite(outcome.standardOutput.data(), 1, outcome.standardOutput.size(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace matiz::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "emit/reflection.hpp"
+
+namespace matiz::report {
+
+/// The text of `NAME.layout.json`: what a host must know to run the written shader.
+std::string layoutJson(const emit::Reflection& reflection);
+
+}  // namespace matiz::report
