@@ -243,8 +243,9 @@ Operand parseAssignedValue(Context& context, const Token& symbol, const Operand&
   if (symbol.kind == Equal) {
     value = load(context, parseAssignment(context));
   } else {
-    const Operand before = load(context, target);
+    // Drivers read the target after the right side has run, which may have changed it.
     const Operand right = load(context, parseAssignment(context));
+    const Operand before = load(context, target);
     value = applyBinary(context, compoundOperator(symbol.kind), symbol, before, right);
   }
   requireType(context, value, target.type, "the assigned value");

@@ -128,6 +128,25 @@ TEST_F(Translation, AScalarBesideAVectorIsSpread) {
   expectPixel(2, 0, {0.6, 0.9, 0.4, 0.8});
 }
 
+TEST_F(Translation, ACompoundAssignmentReadsItsTargetLast) {
+  setup.uniforms = {{"x", {0.3}}};
+  draw(R"(
+    uniform float x;
+    float total;
+    float restart() { total = 0.1; return 0.5; }
+    void main() {
+      float twice = x;
+      twice += twice -= 0.1;
+      total = x;
+      total += restart();
+      vec2 pair = vec2(x);
+      int i = 0;
+      pair[i++] += float(i) / 2.0;
+      colour = vec4(twice, total, pair);
+    })");
+  expectPixel(0, 0, {0.4, 0.6, 0.8, 0.3});
+}
+
 TEST_F(Translation, NamesThatWgslReservesOrNeeds) {
   setup.uniforms = {{"target", {0.2}}, {"self.type", {0.4}}};
   draw(R"(
