@@ -1,0 +1,1 @@
+matiz_tests(analysis matiz_analysis matiz_glsl matiz_test_support)

@@ -1,0 +1,1 @@
+matiz_tests(report matiz_report)

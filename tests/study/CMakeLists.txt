@@ -1,0 +1,1 @@
+matiz_tests(study matiz_study matiz_test_frames)

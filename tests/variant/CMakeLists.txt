@@ -1,0 +1,1 @@
+matiz_tests(variant matiz_variant matiz_test_frames)
