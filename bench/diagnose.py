@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Measures `matiz diagnose` on the best device: are its verdicts true, and how long does it take?
+
+    bench/diagnose.py [--matiz PROGRAM] [--runs N] [--save FILE] [causes] [examples] [corpus]
+
+`corpus` reads $MATIZ_CORPUS. Exits with 1 if a target is missed on a real GPU.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+SIZE = "2560x1408"
+MEDIAN_SECONDS, WORST_SECONDS, MOST_MEGABYTES = 2, 10, 1000
+SAME = 0.01
+
+
+def textures(count: int, source: str = f"noise:{SIZE}:rgba32float,nearest") -> list[str]:
+    return ["--size", SIZE] + [f"--texture=iChannel{i}={source}" for i in range(count)]
+
+
+KNOWN_CAUSES = [
+    ("bench/passes/sines.glsl", textures(3), "arithmetic"),
+    ("bench/passes/scattered.glsl", textures(1), "locality"),
+    ("bench/passes/aligned.glsl", textures(3), "texture-rate"),
+    ("bench/passes/varying.frag", textures(0), "fill"),
+    ("bench/passes/heightmap.glsl", textures(1, "smooth:512x512:rgba8unorm"), "arithmetic"),
+]
+EXAMPLES = [
+    ("examples/arithmetic.glsl", [], "arithmetic"),
+    ("examples/locality.glsl", ["--texture=iChannel0=noise:4096x4096:rgba32float,nearest"], "locality"),
+    ("examples/texture-rate.glsl", [], "texture-rate"),
+    ("examples/fill.glsl", [], "fill"),
+]
+
+
+@dataclass
+class Run:
+    input: str
+    seconds: float
+    megabytes: float
+    result: dict[str, Any]
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        return self.result["passes"][0]
+
+    def ratio(self, experiment: str) -> float | None:
+        return self.answer["experiments"].get(experiment, {}).get("ratio")
+
+
+class Bench:
+    def __init__(self, program: str) -> None:
+        self.program = program
+        self.runs: list[Run] = []
+
+    def diagnose(self, shader: Path, options: list[str]) -> Run:
+        start = time.monotonic()
+        child = subprocess.Popen([self.program, "diagnose", shader, "--json", *options], stdout=subprocess.PIPE)
+        assert child.stdout is not None
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            sys.exit(f"diagnose failed on {shader}")
+        self.runs.append(Run(shader.name, time.monotonic() - start, usage.ru_maxrss / 1000, json.loads(output)))
+        return self.runs[-1]
+
+    def causes(self, passes: list[tuple[str, list[str], str]], count: int) -> bool:
+        met = True
+        for path, options, cause in passes:
+            runs = [self.diagnose(ROOT / path, options) for _ in range(count)]
+            right = sum(run.answer["cause"] == cause for run in runs)
+            drift = max(abs((run.ratio("control") or 0) - 1) for run in runs)
+            last = runs[-1]
+            ratios = [f"{key} {value:.2f}" for key in last.answer["experiments"] if (value := last.ratio(key))]
+            print(f"{path}: {cause} in {right} of {count}, {last.answer['time_ms']:.3f} ms, "
+                  f"against itself within {drift:.2%}\n  {', '.join(ratios)}", flush=True)
+            met = met and right == count and drift < SAME
+        return met
+
+    def corpus(self) -> bool:
+        shaders = sorted(Path(os.environ["MATIZ_CORPUS"], "shadertoy").glob("*.glsl"))
+        runs = [self.diagnose(shader, ["--size", "1920x1080"]) for shader in shaders]
+        median = statistics.median(run.seconds for run in runs)
+        slowest = max(runs, key=lambda run: run.seconds)
+        megabytes = max(run.megabytes for run in runs)
+        verdicts = Counter(f"{run.answer['verdict']}/{run.answer['cause']}" for run in runs)
+        drift = max(abs((run.ratio("control") or 0) - 1) for run in runs)
+        print(f"{len(runs)} shaders: {median:.2f} s in the median, {slowest.seconds:.2f} s at worst "
+              f"({slowest.input}), {megabytes:.0f} MB at most, each against itself within {drift:.2%}\n"
+              f"  {dict(verdicts.most_common())}")
+        return median <= MEDIAN_SECONDS and slowest.seconds <= WORST_SECONDS and megabytes < MOST_MEGABYTES
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["causes", "examples", "corpus"])
+    parser.add_argument("--matiz", default=str(ROOT / "scripts/run"))
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--save", type=Path, help="write every result here as JSON")
+    args = parser.parse_args()
+
+    bench = Bench(args.matiz)
+    parts = {
+        "causes": lambda: bench.causes(KNOWN_CAUSES, args.runs),
+        "examples": lambda: bench.causes(EXAMPLES, 1),
+        "corpus": bench.corpus,
+    }
+    met = [parts[name]() for name in args.parts]
+    if args.save:
+        args.save.write_text(json.dumps([asdict(run) for run in bench.runs]))
+    device = bench.runs[0].result["device"]
+    print(f"on {device['name']} through {device['backend']}")
+    return 0 if all(met) or device["software"] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
