@@ -92,6 +92,12 @@ std::optional<std::string> findInclude(const glsl::Include& include,
   return {};
 }
 
+std::string vertexFileOf(const ir::Module& module) {
+  const ir::EntryPoint* vertex = module.findEntryPoint(ir::Stage::Vertex);
+  if (vertex == nullptr || !module[vertex->function].span) return {};
+  return module.sources.fileOf(module[vertex->function].span.expansion).name;
+}
+
 }  // namespace
 
 Sources readSources(std::span<const std::string> paths, const SourceOptions& options) {
@@ -114,9 +120,9 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
   };
   glsl::Program program = glsl::read(stages, {options.dialect, options.defines, resolve});
 
-  const bool fragmentIsFirst =
-      stages.front().stage == ir::Stage::Fragment || stages.back().stage == ir::Stage::Vertex;
-  sources.path = fragmentIsFirst ? paths.front() : paths.back();
+  const bool vertexIsLast = stages.back().stage == ir::Stage::Vertex ||
+                            vertexFileOf(program.module) == stages.back().file.name;
+  sources.path = vertexIsLast ? paths.front() : paths.back();
   sources.name = parseFileName(sources.path).stem;
   sources.module = std::move(program.module);
   ir::Module& module = sources.module;

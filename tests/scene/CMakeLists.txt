@@ -1,0 +1,1 @@
+matiz_tests(scene matiz_scene matiz_test_frames)
