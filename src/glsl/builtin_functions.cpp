@@ -193,7 +193,9 @@ std::optional<Operand> callBuiltin(Context& context, const CallSite& call) {
 }
 
 bool isBuiltinFunction(const Features& features, std::string_view name) {
-  return std::ranges::count(builtinFunctionNames(features), name) != 0;
+  const auto found = builtins().find(name);
+  if (found != builtins().end()) return features.es300 || !found->second.needsEs300;
+  return std::ranges::count(textureFunctionNames(features), name) != 0;
 }
 
 std::vector<std::string_view> builtinFunctionNames(const Features& features) {

@@ -62,12 +62,20 @@ struct Resource {
   ValueId sampler;
 };
 
+/// The `layout` of a uniform block or of one of its members.
+struct BlockLayout {
+  std::string_view packing;  ///< `shared`, `packed` or `std140`.
+  std::optional<bool> isRowMajor;
+
+  bool operator==(const BlockLayout&) const = default;
+};
+
 /// A uniform or a block, as first declared.
 struct Uniform {
   Declarator declarator;
   ValueId data;
   std::optional<uint32_t> firstResource;
-  std::string_view packing;  ///< A block's `shared`, `packed` or `std140`.
+  BlockLayout layout;
 };
 
 /// What the stages of a program share.
@@ -91,12 +99,6 @@ struct StageVariable {
   std::optional<uint32_t> location;
   /// One global for each location that it takes.
   std::vector<ir::GlobalId> parts;
-};
-
-/// The `layout` of a uniform block or of one of its members.
-struct BlockLayout {
-  std::string_view packing;
-  std::optional<bool> isRowMajor;
 };
 
 struct Context {

@@ -9,17 +9,11 @@ namespace {
 
 constexpr uint32_t kDrawBuffers = 8;
 
-void checkVersion(const SourceMap& sources, const Version& version, Dialect dialect) {
+void checkVersion(const SourceMap& sources, const Version& version) {
   if (!version.es || (version.number != 100 && version.number != 300)) {
     throw sources.error(
         version.span, fmt::format("{} {} is not supported; use '#version 300 es' or '#version 100'",
                                   version.es ? "GLSL ES" : "desktop GLSL", version.number));
-  }
-  const uint32_t wanted = dialect == Dialect::Es100 ? 100 : 300;
-  if (dialect != Dialect::Auto && version.number != wanted) {
-    throw sources.error(version.span,
-                        fmt::format("this is GLSL ES {}, but the chosen dialect is GLSL ES {}",
-                                    version.number, wanted));
   }
 }
 
@@ -33,7 +27,7 @@ Features featuresOf(const SourceMap& sources, const Preprocessed& source, Dialec
                     .isStrict = !isAuto,
                     .highpByDefault = isMainImage};
   if (source.version) {
-    checkVersion(sources, *source.version, dialect);
+    checkVersion(sources, *source.version);
     features.es100 = source.version->number == 100;
     features.es300 = !features.es100 || isMainImage;
   }

@@ -25,7 +25,7 @@ struct Features {
   uint32_t drawBuffers = 1;
 };
 
-/// Throws for a `#version` that the reader or the dialect does not take.
+/// Throws for a `#version` that the reader does not take.
 Features featuresOf(const SourceMap& sources, const Preprocessed& source, Dialect dialect,
                     bool isMainImage);
 

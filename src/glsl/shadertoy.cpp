@@ -48,7 +48,10 @@ std::unordered_map<std::string_view, std::string> findOwnUniforms(std::span<cons
 }  // namespace
 
 void declareShadertoyInputs(Context& context, std::span<const Token> tokens) {
-  const std::unordered_map<std::string_view, std::string> own = findOwnUniforms(tokens);
+  std::unordered_map<std::string_view, std::string> own = findOwnUniforms(tokens);
+  for (const auto& [name, ofVertexStage] : context.linkage.uniforms) {
+    own.emplace(name, context.nameOf(ofVertexStage.declarator.type));
+  }
   const auto declare = [&](std::string_view name, TypeId type) {
     const auto found = own.find(name);
     if (found != own.end() && found->second != context.nameOf(type)) return;

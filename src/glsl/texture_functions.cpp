@@ -187,8 +187,9 @@ class TextureCallReader {
     }
     ValueId packed = take(ir::vectorType(ScalarKind::Float, given), "the coordinate").value;
     if (function_.is(kProj)) {
-      packed = builder_.op(Op::Divide, {builder_.swizzle(packed, ir::Swizzle::first(used)),
-                                        builder_.component(packed, given - 1)});
+      const ValueId divisor = builder_.component(packed, given - 1);
+      packed =
+          builder_.op(Op::Divide, {builder_.swizzle(packed, ir::Swizzle::first(used)), divisor});
     }
     operands.coordinate = builder_.swizzle(packed, ir::Swizzle::first(width));
     if (texture_.arrayed()) {

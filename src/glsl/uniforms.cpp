@@ -60,14 +60,14 @@ Uniform addUniform(Context& context, const Declarator& declarator) {
 }
 
 void checkSameUniform(const Context& context, const Declarator& first, const Declarator& second) {
+  const bool comparesPrecision = context.features.isStrict && !context.features.highpByDefault;
   std::string problem;
-  if (first.type != second.type) {
+  if (!context.types.match(first.type, second.type, comparesPrecision)) {
     const std::string there = context.nameOf(first.type);
     const std::string here = context.nameOf(second.type);
     problem = here == there ? fmt::format("has another definition of '{}'", here)
                             : fmt::format("is '{}' here but '{}'", here, there);
-  } else if (context.features.isStrict && !context.features.highpByDefault &&
-             first.precision != second.precision) {
+  } else if (comparesPrecision && first.precision != second.precision) {
     problem = "has another precision";
   }
   if (problem.empty()) return;
@@ -124,7 +124,7 @@ bool isSameBlock(const Context& context, const Uniform& first, const Uniform& se
   };
   const TypeId a = first.declarator.type;
   const TypeId b = second.declarator.type;
-  return context.types.match(a, b, context.features.isStrict) && first.packing == second.packing &&
+  return context.types.match(a, b, context.features.isStrict) && first.layout == second.layout &&
          rowMajorOf(a) == rowMajorOf(b);
 }
 
@@ -149,14 +149,13 @@ void declareBlockNames(Context& context, const Declarator& instance, const Unifo
 }  // namespace
 
 Symbol& declareUniform(Context& context, const Declarator& declarator) {
-  Symbol& symbol = context.declare({.name = declarator.name,
-                                    .span = declarator.span,
-                                    .type = declarator.type,
-                                    .whyReadOnly = kReadOnly});
+  Symbol& symbol =
+      context.declare({.name = declarator.name, .span = declarator.span, .whyReadOnly = kReadOnly});
   const auto [entry, isNew] = context.linkage.uniforms.try_emplace(declarator.name);
   Uniform& uniform = entry->second;
   if (isNew) uniform = addUniform(context, declarator);
   checkSameUniform(context, uniform.declarator, declarator);
+  symbol.type = uniform.declarator.type;
   symbol.value = uniform.data;
   symbol.isPlace = static_cast<bool>(uniform.data);
   symbol.firstResource = uniform.firstResource;
@@ -180,8 +179,7 @@ void parseUniformBlock(Context& context, const Qualifiers& qualifiers) {
   requireSized(context, instance);
   cursor.expect(TokenKind::Semicolon, "';'");
 
-  const Uniform declared{.declarator = {name.text, name.span, instance.type},
-                         .packing = layout.packing};
+  const Uniform declared{.declarator = {name.text, name.span, instance.type}, .layout = layout};
   const auto [entry, isNew] = context.linkage.blocks.emplace(name.text, declared);
   Uniform& block = entry->second;
   if (isNew) block.firstResource = addBlocks(context, instance, type);
