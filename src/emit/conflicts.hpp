@@ -1,15 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "emit/position.hpp"
 #include "ir/module.hpp"
 
 namespace matiz::emit {
-
-/// Of an instruction in the text: a later one has a greater position.
-using Position = uint32_t;
-constexpr Position kNever = UINT32_MAX;
 
 /// Says how far an instruction may be delayed. It is shown each function backwards, callees first.
 class Conflicts {

@@ -70,7 +70,8 @@ class Planner {
     const bool isTooDeep = site.depth >= (isIf ? kMaxChoiceDepth : kMaxDepth);
     Summary own = planNested(instruction, isTooDeep ? 0 : site.depth);
     if (isIf) decision.choice = choose(instruction, own);
-    const Position position = --position_;
+    const Position position = decision.position = --position_;
+    decision.lastUse = std::max(site.statement, position);
     own.limit = std::min(own.limit, conflicts_.add(instruction, position));
     noteMutations(instruction);
 
@@ -193,6 +194,7 @@ class Planner {
     site.block = uses == 0 || site.block == user.block ? user.block : BlockId{};
     site.statement = std::max(site.statement, user.statement);
     site.depth = std::max(site.depth, user.depth);
+    decisions_[id.index].lastUse = site.statement;
     uses = static_cast<uint8_t>(std::min(uses + times, 2U));
   }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "emit/position.hpp"
 #include "ir/module.hpp"
 
 namespace matiz::emit {
@@ -32,6 +33,8 @@ class Inlining {
     uint8_t uses = 0;  ///< How often it is written or named: 0, 1, or 2 for more.
     /// For a Variable: whether it is stored to, or its address is handed on.
     bool isMutated = false;
+    Position position = 0;
+    Position lastUse = 0;  ///< Of the last statement that uses it, or else declares it.
   };
 
   explicit Inlining(const ir::Module& module);

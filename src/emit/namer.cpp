@@ -1,5 +1,8 @@
 #include "emit/namer.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace matiz::emit {
 namespace {
 
@@ -25,20 +28,28 @@ std::string identifierFrom(std::string_view wanted) {
 
 }  // namespace
 
-std::string Namer::claim(std::string_view wanted) {
+std::string Namer::claim(std::string_view wanted, Position lastUse) {
   const std::string stem = identifierFrom(wanted);
   std::string name = isReserved_(stem) ? stem + "_" : stem;
-  while (taken_.contains(name) || (name != stem && isReserved_(name))) {
+  while (!isFree(name) || (name != stem && isReserved_(name))) {
     name = stem + (stem.ends_with('_') ? "" : "_") + std::to_string(++lastSuffix_[stem]);
   }
-  taken_.insert(name);
-  if (!scopeStarts_.empty()) claimed_.push_back(name);
+  const Position start = scopes_.empty() ? 0 : scopes_.back().start;
+  const Position hidden = std::exchange(lastUses_[name], std::max(lastUse, start + 1));
+  if (!scopes_.empty()) claims_.push_back({name, hidden});
   return name;
 }
 
 void Namer::closeScope() {
-  for (; claimed_.size() > scopeStarts_.back(); claimed_.pop_back()) taken_.erase(claimed_.back());
-  scopeStarts_.pop_back();
+  for (; claims_.size() > scopes_.back().firstClaim; claims_.pop_back()) {
+    lastUses_[claims_.back().name] = claims_.back().hiddenLastUse;
+  }
+  scopes_.pop_back();
+}
+
+bool Namer::isFree(const std::string& name) const {
+  const auto found = lastUses_.find(name);
+  return found == lastUses_.end() || found->second <= (scopes_.empty() ? 0 : scopes_.back().start);
 }
 
 }  // namespace matiz::emit

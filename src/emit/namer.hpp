@@ -5,8 +5,9 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
+
+#include "emit/position.hpp"
 
 namespace matiz::emit {
 
@@ -18,17 +19,32 @@ class Namer {
   explicit Namer(Predicate isReserved) : isReserved_(std::move(isReserved)) {}
 
   /// `wanted` itself if it is free, `wanted_` if it is reserved, and otherwise `wanted_1` and on.
-  std::string claim(std::string_view wanted);
+  /// A scope that opens at or after `lastUse` may take the name again, and hide this one.
+  std::string claim(std::string_view wanted, Position lastUse = kNever);
 
   /// Closing a scope frees the names claimed since it was opened.
-  void openScope() { scopeStarts_.push_back(claimed_.size()); }
+  void openScope(Position start) { scopes_.push_back({start, claims_.size()}); }
   void closeScope();
 
  private:
+  struct Scope {
+    Position start = 0;
+    size_t firstClaim = 0;
+  };
+
+  /// What to put back when the scope closes.
+  struct Claim {
+    std::string name;
+    Position hiddenLastUse = 0;
+  };
+
+  bool isFree(const std::string& name) const;
+
   Predicate isReserved_;
-  std::unordered_set<std::string> taken_;
-  std::vector<std::string> claimed_;
-  std::vector<size_t> scopeStarts_;
+  /// 0 for a name that is not taken.
+  std::unordered_map<std::string, Position> lastUses_;
+  std::vector<Claim> claims_;
+  std::vector<Scope> scopes_;
   std::unordered_map<std::string, uint32_t> lastSuffix_;
 };
 

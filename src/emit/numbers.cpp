@@ -31,4 +31,12 @@ void appendFloat(std::string& text, float value) {
   text += digits.substr(digits.find_first_not_of('0', sign + 1));
 }
 
+double literalAsDouble(float value) {
+  std::string text;
+  appendFloat(text, value);
+  double wide = 0;
+  std::from_chars(text.data(), text.data() + text.size(), wide);
+  return wide;
+}
+
 }  // namespace matiz::emit

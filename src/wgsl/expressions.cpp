@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "emit/numbers.hpp"
@@ -18,6 +19,17 @@ namespace {
 
 bool isUniform(std::span<const Scalar> scalars) {
   return std::ranges::all_of(scalars, [&](Scalar scalar) { return scalar == scalars[0]; });
+}
+
+template <class Number>
+Number arithmetic(Op op, Number left, Number right) {
+  switch (op) {
+    case Op::Add: return left + right;
+    case Op::Subtract: return left - right;
+    case Op::Multiply: return left * right;
+    case Op::Divide: return left / right;
+    default: return std::fmod(left, right);
+  }
 }
 
 std::string_view sampleFunction(const TextureCall& call) {
@@ -126,7 +138,43 @@ bool ExpressionWriter::isSpread(ValueId id) const {
 
 bool ExpressionWriter::isAbstract(ValueId id) const {
   const Instruction& instruction = module_[id];
-  return instruction.op == Op::Constant && (instruction.type == kFloat || instruction.type == kInt);
+  if (instruction.type != kFloat && instruction.type != kInt) return false;
+  if (instruction.op == Op::Constant) return true;
+  const auto isBare = [&](ValueId operand) { return isAbstract(operand); };
+  return (instruction.op == Op::Negate || mixesShapes(instruction.op)) && inlining_.isInline(id) &&
+         std::ranges::all_of(instruction.operands, isBare);
+}
+
+std::optional<double> ExpressionWriter::abstractValue(ValueId id) const {
+  const Instruction& instruction = module_[id];
+  if (const Constant* constant = module_.asConstant(id)) {
+    const Scalar scalar = constant->scalars[0];
+    if (instruction.type == kInt) return static_cast<double>(scalar.asInt());
+    return emit::literalAsDouble(static_cast<float>(scalar.asFloat()));
+  }
+  if (instruction.op != Op::Negate && !mixesShapes(instruction.op)) return {};
+  const std::optional<double> left = abstractValue(instruction.operands[0]);
+  if (!left) return {};
+  if (instruction.op == Op::Negate) return -*left;
+  const std::optional<double> right = abstractValue(instruction.operands[1]);
+  if (!right) return {};
+  const double wide = arithmetic(instruction.op, *left, *right);
+  if (instruction.type == kInt) {
+    return std::abs(wide) <= INT32_MAX ? std::optional(std::trunc(wide)) : std::nullopt;
+  }
+  const float narrow =
+      arithmetic(instruction.op, static_cast<float>(*left), static_cast<float>(*right));
+  return static_cast<float>(wide) == narrow ? std::optional(wide) : std::nullopt;
+}
+
+bool ExpressionWriter::wouldChangeAsAbstract(ValueId id) const {
+  const Instruction& instruction = module_[id];
+  const auto isBare = [&](ValueId operand) { return isAbstract(operand); };
+  if (instruction.operands.empty() || !std::ranges::all_of(instruction.operands, isBare)) {
+    return false;
+  }
+  if (instruction.op == Op::Convert) return instruction.type != kFloat;
+  return !abstractValue(id);
 }
 
 void ExpressionWriter::definition(ValueId id) {
@@ -151,16 +199,15 @@ void ExpressionWriter::definition(ValueId id) {
       text_ += '.';
       text_ += instruction.swizzle().letters();
       return;
-    case Op::Construct:
-    case Op::Convert: return call(symbols_[instruction.type], operands);
+    case Op::Convert: needsSuffix_ = wouldChangeAsAbstract(id); [[fallthrough]];
+    case Op::Construct: return call(symbols_[instruction.type], operands);
     case Op::Bitcast: return call("bitcast<" + symbols_[instruction.type] + ">", operands);
     case Op::Call: return call(symbols_[instruction.callee()], operands);
     case Op::If: return choice(id);
     default: break;
   }
   if (has(instruction.op, kTexture)) return texture(instruction);
-  const auto isBareLiteral = [&](ValueId operand) { return isAbstract(operand); };
-  if (!operands.empty() && std::ranges::all_of(operands, isBareLiteral)) needsSuffix_ = true;
+  needsSuffix_ = needsSuffix_ || wouldChangeAsAbstract(id);
   const std::string_view symbol = info(instruction.op).symbol;
   if (symbol.empty()) return builtin(instruction);
   if (operands.size() == 2) return binary(instruction);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -36,7 +37,11 @@ class ExpressionWriter {
  private:
   emit::Precedence precedence(ir::ValueId id) const;
   bool isSpread(ir::ValueId id) const;
+  /// Whether `id` is written with bare literals alone, so that WGSL computes it in 64 bits.
   bool isAbstract(ir::ValueId id) const;
+  /// The value of such an expression, if that rounds to what 32 bits would give.
+  std::optional<double> abstractValue(ir::ValueId id) const;
+  bool wouldChangeAsAbstract(ir::ValueId id) const;
 
   void constant(ir::TypeId type, std::span<const ir::Scalar> scalars);
   void literal(ir::ScalarKind kind, ir::Scalar scalar);

@@ -61,13 +61,13 @@ class FunctionWriter {
       const bool isCopied = std::ranges::any_of(body, [&](ValueId statement) {
         return module_[statement].op == Op::Variable && module_[statement].name == parameter.name;
       });
-      symbols_.setName(id, namer_.claim(isCopied ? parameter.name + "_in" : parameter.name));
+      symbols_.setName(id, namer_.claim(parameter.name + (isCopied ? "_in" : ""), inlining_[id].lastUse));
       if (id != function_.parameters[0]) text_ += ", ";
       text_ += symbols_[id] + ": " + symbols_[parameter.type];
     }
     text_ += ')';
     if (function_.result != kVoid) text_ += " -> " + symbols_[function_.result];
-    open();
+    open({});
   }
 
   void openEntry() {
@@ -81,7 +81,7 @@ class FunctionWriter {
     if (!inputs.members.empty()) text_ += in + ": " + inputs.name;
     text_ += ')';
     if (!outputs.members.empty()) text_ += " -> " + outputs.name;
-    open();
+    open({});
     if (!outputs.members.empty()) line("var " + out_ + ": " + outputs.name + ";");
     for (const auto& [name, global] : inputs.members) {
       const ValueId value = module_[global].value;
@@ -176,7 +176,7 @@ class FunctionWriter {
     const Instruction& instruction = module_[id];
     if (isBranchWithResult(id)) return branch(id, destination(id, instruction.type));
     if (instruction.op == Op::If && instruction.type == kVoid) return branch(id, {});
-    if (instruction.op == Op::Switch) return switchStatement(instruction);
+    if (instruction.op == Op::Switch) return switchStatement(id);
     if (instruction.op == Op::Loop) return loop(id);
     indent();
     simpleStatement(id);
@@ -306,7 +306,7 @@ class FunctionWriter {
       ++nesting_;
       text_ += "if ";
       expressions_.value(instruction.operands[0]);
-      block(inlining_.statementsOf(instruction.blocks[kThen]));
+      block(id, inlining_.statementsOf(instruction.blocks[kThen]));
       const std::vector<ValueId> rest = inlining_.statementsOf(instruction.blocks[kElse]);
       if (rest.empty()) break;
       text_ += " else";
@@ -315,7 +315,7 @@ class FunctionWriter {
                                : rest.size() == 2 && module_[rest[1]].op == Op::Yield &&
                                      takesResult(rest[0], rest[1]);
       if (!isChain) {
-        block(rest);
+        block(id, rest);
         break;
       }
       text_ += ' ';
@@ -326,11 +326,12 @@ class FunctionWriter {
     std::swap(yieldTo_, yieldTo);
   }
 
-  void switchStatement(const Instruction& instruction) {
+  void switchStatement(ValueId owner) {
+    const Instruction& instruction = module_[owner];
     indent();
     text_ += "switch ";
     expressions_.value(instruction.operands[0]);
-    open();
+    open(owner);
     ++nesting_;
     for (const BlockId id : instruction.blocks) {
       const Block& arm = module_[id];
@@ -343,7 +344,7 @@ class FunctionWriter {
       text_ += ':';
       std::vector<ValueId> list = inlining_.statementsOf(id);
       if (!list.empty() && module_[list.back()].op == Op::Break) list.pop_back();
-      block(list);
+      block(owner, list);
       text_ += '\n';
     }
     --nesting_;
@@ -355,12 +356,12 @@ class FunctionWriter {
     const std::vector<BlockId>& blocks = module_[id].blocks;
     const emit::LoopShape shape = emit::shapeOf(module_, inlining_, id);
     statements(shape.before);
-    namer_.openScope();
+    namer_.openScope(inlining_[id].position);
     indent();
     loopHeader(shape);
     ++loops_;
     ++nesting_;
-    open();
+    open(id);
     if (shape.hasLongTest || shape.hasLongStep) {
       if (const ValueId condition = leadUpToYield(blocks[kTest])) {
         indent();
@@ -370,7 +371,7 @@ class FunctionWriter {
       }
     }
     statements(inlining_.statementsOf(blocks[kBody]));
-    if (shape.hasLongStep) continuing(blocks);
+    if (shape.hasLongStep) continuing(id);
     close();
     text_ += '\n';
     --nesting_;
@@ -399,10 +400,11 @@ class FunctionWriter {
     text_ += ')';
   }
 
-  void continuing(const std::vector<BlockId>& blocks) {
+  void continuing(ValueId loop) {
+    const std::vector<BlockId>& blocks = module_[loop].blocks;
     indent();
     text_ += "continuing";
-    open();
+    open(loop);
     if (const ValueId condition = leadUpToYield(blocks[kStep])) {
       indent();
       text_ += "break if ";
@@ -424,13 +426,14 @@ class FunctionWriter {
     return condition;
   }
 
-  void block(Statements list) {
-    open();
+  void block(ValueId owner, Statements list) {
+    open(owner);
     statements(list);
     close();
   }
 
-  void open() {
+  /// A block of `owner`, or with none the body, which shares a scope with the parameters.
+  void open(ValueId owner) {
     if (++nesting_ > kMaxNesting) {
       throw module_.sources.error(function_.span,
                                   fmt::format("'{}' nests statements deeper than WGSL allows; move "
@@ -439,7 +442,7 @@ class FunctionWriter {
     }
     text_ += " {\n";
     ++indentation_;
-    namer_.openScope();
+    namer_.openScope(owner ? inlining_[owner].position : 0);
   }
 
   void close() {
@@ -466,7 +469,7 @@ class FunctionWriter {
 
   const std::string& declare(ValueId id) {
     const std::string& name = module_[id].name;
-    symbols_.setName(id, namer_.claim(name.empty() ? "tmp" : std::string_view(name)));
+    symbols_.setName(id, namer_.claim(name.empty() ? "tmp" : std::string_view(name), inlining_[id].lastUse));
     return symbols_[id];
   }
 

@@ -1,5 +1,7 @@
 #include "wgsl/printer.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "wgsl/derivatives.hpp"
@@ -84,20 +86,30 @@ class Printer {
     text_ += "}\n";
   }
 
-  /// Resources come first, and then the rest in its own order.
+  /// Resources by binding, then constants, then variables.
   void rootBlock() {
-    const std::vector<ValueId> statements = inlining_.statementsOf(module_.root);
-    for (const bool wantsResources : {true, false}) {
-      bool isFirst = true;
-      for (const ValueId id : statements) {
-        const Instruction& instruction = module_[id];
-        const bool isGlobal = instruction.op == Op::Global;
-        if (isGlobal && symbols_.isEntryLocal(instruction.global())) continue;
-        if ((isGlobal && isResource(module_[instruction.global()])) != wantsResources) continue;
-        if (std::exchange(isFirst, false)) paragraph();
-        isGlobal ? global(module_[instruction.global()]) : constant(id);
-        text_ += ";\n";
+    std::vector<ValueId> resources;
+    std::vector<ValueId> constants;
+    std::vector<ValueId> variables;
+    for (const ValueId id : inlining_.statementsOf(module_.root)) {
+      if (module_[id].op != Op::Global) {
+        constants.push_back(id);
+      } else if (!symbols_.isEntryLocal(module_[id].global())) {
+        (isResource(module_[module_[id].global()]) ? resources : variables).push_back(id);
       }
+    }
+    std::ranges::stable_sort(resources, {},
+                             [&](ValueId id) { return module_[module_[id].global()].binding; });
+    declarations(resources);
+    declarations(constants);
+    declarations(variables);
+  }
+
+  void declarations(const std::vector<ValueId>& list) {
+    if (!list.empty()) paragraph();
+    for (const ValueId id : list) {
+      module_[id].op == Op::Global ? global(module_[module_[id].global()]) : constant(id);
+      text_ += ";\n";
     }
   }
 

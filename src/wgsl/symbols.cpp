@@ -1,6 +1,7 @@
 #include "wgsl/symbols.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/core.h>
 
@@ -11,6 +12,17 @@ namespace matiz::wgsl {
 
 using namespace ir;
 using emit::Placement;
+
+namespace {
+
+/// `gl_FragCoord` is `fragCoord`.
+std::string memberName(std::string name) {
+  if (!name.starts_with("gl_") || name.size() == 3) return name;
+  name[3] = static_cast<char>(std::tolower(static_cast<unsigned char>(name[3])));
+  return name.substr(3);
+}
+
+}  // namespace
 
 Symbols::Symbols(const Module& module, const emit::Inlining& inlining)
     : module_(module),
@@ -78,13 +90,7 @@ void Symbols::addEntry(const EntryPoint& point) {
     }
   }
   const auto add = [&](StageStruct& structure, emit::Namer& namer, GlobalId global) {
-    std::string_view name = module_.nameOf(global);
-    if (name.starts_with("gl_")) name.remove_prefix(3);
-    std::string wanted(name);
-    if (name != module_.nameOf(global) && !name.empty()) {
-      wanted[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(name[0])));
-    }
-    structure.members.push_back({namer.claim(wanted), global});
+    structure.members.push_back({namer.claim(memberName(module_.nameOf(global))), global});
     addType(module_[global].type);
   };
   emit::Namer inputNamer(isKeyword);

@@ -1,0 +1,1 @@
+matiz_tests(emit matiz_emit matiz_test_support)

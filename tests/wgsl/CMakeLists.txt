@@ -1,0 +1,1 @@
+matiz_tests(wgsl matiz_wgsl matiz_glsl matiz_test_support matiz_test_frames)
