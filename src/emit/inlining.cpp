@@ -73,7 +73,7 @@ class Planner {
     const Position position = decision.position = --position_;
     decision.lastUse = std::max(site.statement, position);
     own.limit = std::min(own.limit, conflicts_.add(instruction, position));
-    noteMutations(instruction);
+    noteVariableUses(instruction);
 
     const bool canMove = site.block == block && own.limit >= site.statement && !isTooDeep &&
                          (decision.uses == 1 || (decision.uses > 1 && isFreeToRepeat(instruction)));
@@ -173,8 +173,11 @@ class Planner {
     return true;
   }
 
-  void noteMutations(const Instruction& instruction) {
+  void noteVariableUses(const Instruction& instruction) {
     const Op op = instruction.op;
+    if (op == Op::Index && module_[instruction.operands[1]].op == Op::Load) {
+      decisions_[module_[instruction.operands[1]].operands[0].index].isIndex = true;
+    }
     if (op != Op::Store && op != Op::Call && op != Op::Let) return;
     for (const ValueId operand : instruction.operands) {
       if (module_.typeOf(operand).kind != TypeKind::Pointer) continue;

@@ -33,6 +33,7 @@ class Inlining {
     uint8_t uses = 0;  ///< How often it is written or named: 0, 1, or 2 for more.
     /// For a Variable: whether it is stored to, or its address is handed on.
     bool isMutated = false;
+    bool isIndex = false;  ///< For a Variable: whether its value is used as an index, as it is.
     Position position = 0;
     Position lastUse = 0;  ///< Of the last statement that uses it, or else declares it.
   };

@@ -17,9 +17,10 @@ void appendFloat(std::string& text, float value) {
   }
   const bool isPlain = size == 0 || (size >= 1e-4F && size < 1e8F);
   std::array<char, 32> buffer;
-  const char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
-                                  isPlain ? std::chars_format::fixed : std::chars_format::scientific)
-                        .ptr;
+  const char* end =
+      std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
+                    isPlain ? std::chars_format::fixed : std::chars_format::scientific)
+          .ptr;
   const std::string_view digits(buffer.data(), end);
   if (isPlain) {
     text += digits;

@@ -61,7 +61,8 @@ class FunctionWriter {
       const bool isCopied = std::ranges::any_of(body, [&](ValueId statement) {
         return module_[statement].op == Op::Variable && module_[statement].name == parameter.name;
       });
-      symbols_.setName(id, namer_.claim(parameter.name + (isCopied ? "_in" : ""), inlining_[id].lastUse));
+      symbols_.setName(
+          id, namer_.claim(parameter.name + (isCopied ? "_in" : ""), inlining_[id].lastUse));
       if (id != function_.parameters[0]) text_ += ", ";
       text_ += symbols_[id] + ": " + symbols_[parameter.type];
     }
@@ -208,7 +209,7 @@ class FunctionWriter {
     const Instruction& instruction = module_[id];
     const TypeId type = module_[instruction.type].element;
     const bool hasInitial = !instruction.operands.empty();
-    text_ += hasInitial && !inlining_[id].isMutated && !isIndexable(type) ? "let " : "var ";
+    text_ += hasInitial && canBeLet(id) ? "let " : "var ";
     text_ += declare(id);
     if (hasInitial) {
       text_ += " = ";
@@ -222,8 +223,16 @@ class FunctionWriter {
     }
   }
 
-  /// To index an array that is a value, a driver may copy it each time.
-  bool isIndexable(TypeId type) const { return module_[type].kind == TypeKind::Array; }
+  bool canBeLet(ValueId variable) const {
+    const ValueId initial = module_[variable].operands[0];
+    // To index an array that is a value, a driver may copy it each time.
+    if (inlining_[variable].isMutated || module_.typeOf(initial).kind == TypeKind::Array) {
+      return false;
+    }
+    // naga sees through a `let`, and refuses an index out of range even where it is never reached.
+    return !inlining_[variable].isIndex ||
+           (module_[initial].op != Op::Load && !expressions_.isConstant(initial, isNamedConstant_));
+  }
 
   void let(ValueId id) {
     const Instruction& instruction = module_[id];
@@ -469,7 +478,8 @@ class FunctionWriter {
 
   const std::string& declare(ValueId id) {
     const std::string& name = module_[id].name;
-    symbols_.setName(id, namer_.claim(name.empty() ? "tmp" : std::string_view(name), inlining_[id].lastUse));
+    symbols_.setName(
+        id, namer_.claim(name.empty() ? "tmp" : std::string_view(name), inlining_[id].lastUse));
     return symbols_[id];
   }
 

@@ -32,7 +32,8 @@ class UniformLayout {
     for (auto& [binding, globals] : loose) gather(binding, globals);
 
     const Rule rule = [this](const Builder& builder, ValueId id) { return redirect(builder, id); };
-    for (const FunctionId id : reachableFunctions(module_)) rewrite(module_, module_[id].body, rule);
+    for (const FunctionId id : reachableFunctions(module_))
+      rewrite(module_, module_[id].body, rule);
   }
 
  private:
@@ -167,7 +168,8 @@ class UniformLayout {
       parts.push_back(unpack(builder, builder.member(value, i), shape.members[i].type));
     }
     for (uint32_t i = 0; i < shape.count; ++i) {
-      parts.push_back(unpack(builder, builder.index(value, builder.number(kInt, i)), shape.element));
+      parts.push_back(
+          unpack(builder, builder.index(value, builder.number(kInt, i)), shape.element));
     }
     return builder.construct(type, std::move(parts));
   }

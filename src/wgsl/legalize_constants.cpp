@@ -49,7 +49,8 @@ bool isFinite(const Types& types, TypeId type, std::span<const Scalar> scalars) 
   const auto finite = [](Scalar scalar) { return std::isfinite(scalar.asFloat()); };
   if (std::ranges::all_of(scalars, finite)) return true;
   const Type& shape = types[type];
-  if (shape.kind != TypeKind::Array && shape.kind != TypeKind::Struct) return !isFloat(shape.scalar);
+  if (shape.kind != TypeKind::Array && shape.kind != TypeKind::Struct)
+    return !isFloat(shape.scalar);
   for (size_t i = 0; !scalars.empty(); ++i) {
     const TypeId part = shape.kind == TypeKind::Array ? shape.element : shape.members[i].type;
     const uint32_t count = types.scalarCount(part);
@@ -173,7 +174,8 @@ class Legalizer {
       case Op::ExtractBits:
       case Op::InsertBits: {
         const Constant* offset = valueOf(operands[operands.size() - 2]);
-        if (offset != nullptr) hideIfOver(builder, operands.back(), 32 - offset->scalars[0].asInt());
+        if (offset != nullptr)
+          hideIfOver(builder, operands.back(), 32 - offset->scalars[0].asInt());
         return;
       }
       default: return;

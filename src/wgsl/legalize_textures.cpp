@@ -36,13 +36,15 @@ ValueId loadNearest(const Builder& b, const TextureCall& sample) {
   ValueId level = b.zero(kInt);
   if (sample.level) {
     const ValueId levels = b.texture(Op::TextureLevels, {.texture = sample.texture});
-    const ValueId last = b.op(Op::Subtract, {b.convert(ScalarKind::Int, levels), b.number(kInt, 1)});
+    const ValueId last =
+        b.op(Op::Subtract, {b.convert(ScalarKind::Int, levels), b.number(kInt, 1)});
     const ValueId wanted = b.convert(ScalarKind::Int, b.op(Op::Round, {sample.level}));
     level = b.let("level", b.op(Op::Clamp, {wanted, b.zero(kInt), last}));
   }
   const ValueId texels = b.texture(Op::TextureSize, {.texture = sample.texture, .level = level});
   const ValueId size = b.let("size", b.convert(ScalarKind::Int, texels));
-  const ValueId scaled = b.op(Op::Multiply, {sample.coordinate, b.convert(ScalarKind::Float, size)});
+  const ValueId scaled =
+      b.op(Op::Multiply, {sample.coordinate, b.convert(ScalarKind::Float, size)});
   ValueId texel = b.convert(ScalarKind::Int, b.op(Op::Floor, {scaled}));
   if (sample.offset) texel = b.op(Op::Add, {texel, sample.offset});
   texel = b.op(Op::Clamp, {texel, b.zero(kInt), b.op(Op::Subtract, {size, b.number(kInt, 1)})});

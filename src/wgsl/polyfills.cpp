@@ -87,10 +87,17 @@ ValueId adjugate4(const Builder& b, ValueId m) {
 
 ValueId inverse(const Builder& b, Values p) {
   constexpr std::array kAdjugates{adjugate2, adjugate3, adjugate4};
-  const ValueId adjugate = b.let("adjugate", kAdjugates[b.module().typeOf(p[0]).count - 2](b, p[0]));
+  const ValueId adjugate =
+      b.let("adjugate", kAdjugates[b.module().typeOf(p[0]).count - 2](b, p[0]));
   const ValueId determinant = b.op(Op::Determinant, {p[0]});
   const ValueId scale = b.op(Op::Divide, {b.number(scalarOf(b, p[0]), 1), determinant});
   return b.op(Op::MatrixProduct, {adjugate, scale});
+}
+
+/// WGSL has no such overload, or naga mistypes it.
+bool lacksHalf(Op op) {
+  return has(op, kUsesQuad) || op == Op::QuantizeToHalf || op == Op::FrexpFraction ||
+         op == Op::FrexpExponent;
 }
 
 struct Polyfill {
@@ -115,6 +122,10 @@ class Polyfiller {
   ValueId replace(const Builder& builder, ValueId id) {
     const Instruction& instruction = module_[id];
     const std::vector<ValueId>& operands = instruction.operands;
+    if (lacksHalf(instruction.op) && module_.typeOf(operands[0]).scalar == ScalarKind::Half) {
+      const ValueId wide = builder.convert(ScalarKind::Float, operands[0]);
+      return builder.convert(module_[instruction.type].scalar, builder.op(instruction.op, {wide}));
+    }
     if (instruction.op == Op::Clamp && !areInOrder(operands[1], operands[2], true)) {
       return builder.op(Op::Min, {builder.op(Op::Max, {operands[0], operands[1]}), operands[2]});
     }

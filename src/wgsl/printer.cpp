@@ -115,11 +115,13 @@ class Printer {
 
   void global(const Global& global) {
     if (isResource(global)) {
-      text_ += fmt::format("@group({}) @binding({}) ", global.binding.group, global.binding.binding);
+      text_ +=
+          fmt::format("@group({}) @binding({}) ", global.binding.group, global.binding.binding);
     }
     text_ += "var";
     if (global.space != AddressSpace::Handle) {
-      const bool isWritable = global.space == AddressSpace::Storage && global.access != Access::Read;
+      const bool isWritable =
+          global.space == AddressSpace::Storage && global.access != Access::Read;
       text_ += fmt::format("<{}{}>", spaceName(global.space), isWritable ? ", read_write" : "");
     }
     text_ += fmt::format(" {}: {}", symbols_[global.value], symbols_[global.type]);

@@ -108,14 +108,16 @@ void Symbols::nameAll() {
   });
   // What a host refers to has the first pick.
   for (const EntryPoint& point : module_.entryPoints) {
-    const bool isShared = std::ranges::count(module_.entryPoints, point.name, &EntryPoint::name) > 1;
-    functionNames_[point.function.index] =
-        namer.claim(isShared ? fmt::format("{}_{}", stageName(point.stage), point.name) : point.name);
+    const bool isShared =
+        std::ranges::count(module_.entryPoints, point.name, &EntryPoint::name) > 1;
+    functionNames_[point.function.index] = namer.claim(
+        isShared ? fmt::format("{}_{}", stageName(point.stage), point.name) : point.name);
   }
   for (const ValueId id : inlining_.statementsOf(module_.root)) {
     const Instruction& instruction = module_[id];
     if (instruction.op == Op::Global && isEntryLocal(instruction.global())) continue;
-    valueNames_[id.index] = namer.claim(instruction.name.empty() ? "shared_value" : instruction.name);
+    valueNames_[id.index] =
+        namer.claim(instruction.name.empty() ? "shared_value" : instruction.name);
   }
   for (const TypeId id : structs_) {
     typeNames_[id.index] = namer.claim(module_[id].name);

@@ -20,7 +20,7 @@ std::vector<std::string> tintErrors(std::span<const std::string> modules) {
     std::ofstream file(input, std::ios::binary);
     for (const std::string& module : modules) file << module << '\0';
   }
-  FILE* node = popen(("node tests/support/tint.mjs < '" + input.string() + "'").c_str(), "r");
+  FILE* node = popen(("node tests/support/tint.mjs '" + input.string() + "'").c_str(), "r");
   if (node == nullptr) throw std::runtime_error("cannot start node");
   std::vector<std::string> errors(1);
   for (int c = fgetc(node); c != EOF; c = fgetc(node)) {

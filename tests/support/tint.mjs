@@ -1,4 +1,4 @@
-// Compiles WGSL with Tint. Standard input holds modules, each ended by a NUL. Standard output gets
+// Compiles WGSL with Tint. The file given holds modules, each ended by a NUL. Standard output gets
 // the errors of each in the same form: nothing before the NUL means that Tint accepts it.
 import { readFileSync } from 'node:fs';
 import process from 'node:process';
@@ -10,7 +10,7 @@ if (!adapter) throw new Error('Dawn has no null adapter');
 const device = await adapter.requestDevice({ requiredFeatures: ['shader-f16'] });
 
 let verdicts = '';
-for (const code of readFileSync(0, 'utf8').split('\0').slice(0, -1)) {
+for (const code of readFileSync(process.argv[2], 'utf8').split('\0').slice(0, -1)) {
   device.pushErrorScope('validation');
   device.createShaderModule({ code });
   const error = await device.popErrorScope();

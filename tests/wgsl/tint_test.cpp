@@ -60,7 +60,6 @@ std::vector<std::vector<TypeId>> overloadsOf(const OpInfo& row) {
   using enum ScalarKind;
   std::vector<TypeId> generics{matrixType(2, 2), matrixType(3, 3), matrixType(4, 4)};
   for (const ScalarKind kind : {Bool, Int, Uint, Float, Half}) {
-    if (kind == Half && row.op == Op::QuantizeToHalf) continue;
     generics.insert(generics.end(), {scalarType(kind), vectorType(kind, 3)});
   }
   if (row.kinds.empty()) generics = {kFloat};
@@ -158,7 +157,9 @@ TEST(Tint, AcceptsEveryKindOfTextureRead) {
   std::vector<std::string> modules;
   const auto add = [&](std::string_view sampler, std::string_view reads) {
     modules.push_back(translate(fmt::format("uniform highp {} s; void main() {{ if (v.x > 0.) "
-                                            "colour = vec4({}); }}", sampler, reads)).text);
+                                            "colour = vec4({}); }}",
+                                            sampler, reads))
+                          .text);
   };
   for (const std::string prefix : {"", "i", "u"}) {
     add(prefix + "sampler2D",
@@ -168,8 +169,9 @@ TEST(Tint, AcceptsEveryKindOfTextureRead) {
     add(prefix + "sampler3D", "texture(s, v.xyz) + texelFetch(s, textureSize(s, 0), 0)");
     add(prefix + "samplerCube", "texture(s, v.xyz) + textureGrad(s, v.xyz, v.xyz, v.xyz)");
   }
-  add("sampler2DShadow", "texture(s, v.xyz), textureLod(s, v.xyz, v.w), texture(s, v.xyz, 1.), "
-                         "textureGrad(s, v.xyz, v.xy, v.zw)");
+  add("sampler2DShadow",
+      "texture(s, v.xyz), textureLod(s, v.xyz, v.w), texture(s, v.xyz, 1.), "
+      "textureGrad(s, v.xyz, v.xy, v.zw)");
   add("sampler2DArrayShadow", "texture(s, v)");
   add("samplerCubeShadow", "texture(s, v)");
   expectTintAccepts(modules);
@@ -190,7 +192,8 @@ TEST(Tint, AcceptsWhatItWouldRefuseAsWritten) {
       "colour = " + sum + "v;",
       "colour = vec4(1. / 0., sqrt(-1.), v.x / 0., 3.4028235e38) * BIG + start;",
       "colour = vec4(n / 0 + n % ivec4(1, 0, 2, 3) + (n << 40) + (1 << 31) - 2147483647 - 1);",
-      "int zero = 0, far = 9; float a[2]; colour = vec4(n.x / zero, n.x << far * 9, a[far], v[far]);",
+      "int zero = 0, far = 9; float a[2]; colour = vec4(n.x / zero, n.x << far * 9, a[far], "
+      "v[far]);",
       "colour = vec4(bvec2(n.x < n.y, n.z > n.w), n.x < n.y >> 1, (n.x & 1 | 2) == 3);",
       "colour.x = - -v.x - -1.; for (;;) { colour.y += 1.; }",
       "int i = 0; do { if (v.x > 0.) continue; i++; } while (i < 3 && sin(v.y) > 0.);",
@@ -203,7 +206,9 @@ TEST(Tint, AcceptsWhatItWouldRefuseAsWritten) {
   for (const std::string& body : bodies) {
     modules.push_back(translate("const float BIG = 1. / 0.; float start = -BIG;"
                                 "float forever() { while (true) { if (v.x > 0.) return 1.; } }"
-                                "void main() {" + body + "}").text);
+                                "void main() {" +
+                                body + "}")
+                          .text);
   }
   expectTintAccepts(modules);
 }
@@ -213,11 +218,13 @@ TEST(Tint, AcceptsTheCorpus) {
   if (corpus == nullptr) GTEST_SKIP() << "MATIZ_CORPUS is not set";
   std::vector<std::string> modules;
   for (const char* folder : {"shadertoy", "glsl", "glmark2"}) {
-    for (const auto& file : std::filesystem::directory_iterator(corpus + ("/" + std::string(folder)))) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(corpus + ("/" + std::string(folder)))) {
       const std::string extension = file.path().extension();
       if (extension != ".glsl" && extension != ".frag" && extension != ".vert") continue;
       const glsl::StageSource stage{readText(file.path())};
-      modules.push_back("// " + stage.file.name + "\n" + write(glsl::read({&stage, 1}).module).text);
+      modules.push_back("// " + stage.file.name + "\n" +
+                        write(glsl::read({&stage, 1}).module).text);
     }
   }
   EXPECT_FALSE(modules.empty());

@@ -35,10 +35,11 @@ TEST_F(Values, OfWhatWgslLacks) {
 
 TEST_F(Values, OfInverses) {
   for (const std::string size : {"2", "3", "4"}) {
-    const std::string declarations =
-        fmt::format("float f() {{ mat{0} m = mat{0}(mat4(2, 1, 5, 3, 7, 4, 1, 2, 1, 8, 3, 6, 4, 2, "
-                    "9, 1)) * one; return distance(inverse(m) * (m * vec{0}(vec4(1, 2, 3, 4))), "
-                    "vec{0}(vec4(1, 2, 3, 4))); }}", size);
+    const std::string declarations = fmt::format(
+        "float f() {{ mat{0} m = mat{0}(mat4(2, 1, 5, 3, 7, 4, 1, 2, 1, 8, 3, 6, 4, 2, "
+        "9, 1)) * one; return distance(inverse(m) * (m * vec{0}(vec4(1, 2, 3, 4))), "
+        "vec{0}(vec4(1, 2, 3, 4))); }}",
+        size);
     EXPECT_NEAR(valueOf("1. + f()", declarations), 1, 1e-4) << size;
   }
 }
@@ -57,16 +58,23 @@ TEST_F(Values, OfStd140Uniforms) {
 }
 
 TEST_F(Values, OfStatementsThatWereRewritten) {
-  EXPECT_EQ(valueOf("f()", "float f() { vec4 q = vec4(1, 2, 3, 4) * one; q.wy = q.xw;"
-                           "return dot(q, vec4(1000, 100, 10, 1)); }"), 1431);
-  EXPECT_EQ(valueOf("f()", "float f() { float s = 0.; for (int i = 0; i < 3; i++) {"
-                           "float t; t += one; s += t; } return s; }"), 3);
-  EXPECT_EQ(valueOf("f()", "float s = 1.; float g() { return s *= 2.; }"
-                           "float f() { return s + 10. * g() + 100. * g(); }"), 421);
+  EXPECT_EQ(valueOf("f()",
+                    "float f() { vec4 q = vec4(1, 2, 3, 4) * one; q.wy = q.xw;"
+                    "return dot(q, vec4(1000, 100, 10, 1)); }"),
+            1431);
+  EXPECT_EQ(valueOf("f()",
+                    "float f() { float s = 0.; for (int i = 0; i < 3; i++) {"
+                    "float t; t += one; s += t; } return s; }"),
+            3);
+  EXPECT_EQ(valueOf("f()",
+                    "float s = 1.; float g() { return s *= 2.; }"
+                    "float f() { return s + 10. * g() + 100. * g(); }"),
+            421);
   std::string chain = "float f(int k) { float r = -1.;";
   for (int i = 0; i < 140; ++i) chain += fmt::format("if (k <= {0}) r = {0}.; else ", i);
-  EXPECT_EQ(valueOf("f(int(one)) + f(int(one) * 120) + f(int(one) * 200)", chain + "r = .5; return r; }"),
-            121.5);
+  EXPECT_EQ(
+      valueOf("f(int(one)) + f(int(one) * 120) + f(int(one) * 200)", chain + "r = .5; return r; }"),
+      121.5);
 }
 
 }  // namespace
