@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -42,17 +43,17 @@ bool containsInAnyCase(std::string_view text, std::string_view part) {
          std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
-std::vector<Candidate> findCandidates(std::optional<Backend> backend) {
-  std::vector<Candidate> candidates;
+/// Real GPUs first, then by back end, then discrete before integrated.
+using Rank = std::tuple<bool, Backend, bool>;
+
+std::multimap<Rank, Candidate> findCandidates(std::optional<Backend> backend) {
+  std::multimap<Rank, Candidate> candidates;
   for (const BackendRow& row : kBackends) {
     if (row.find == nullptr || backend.value_or(row.backend) != row.backend) continue;
-    for (Candidate& candidate : row.find()) candidates.push_back(std::move(candidate));
+    for (const Candidate& found : row.find()) {
+      candidates.emplace(Rank{found.info.software, row.backend, !found.discrete}, found);
+    }
   }
-  const auto rank = [](const Candidate& c) {
-    return std::tuple(c.info.software, c.info.backend, !c.discrete);
-  };
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [&](const Candidate& a, const Candidate& b) { return rank(a) < rank(b); });
   return candidates;
 }
 
@@ -70,13 +71,13 @@ bool isSoftwareName(std::string_view deviceName) {
 
 std::vector<DeviceInfo> listDevices() {
   std::vector<DeviceInfo> devices;
-  for (Candidate& candidate : findCandidates({})) devices.push_back(std::move(candidate.info));
+  for (const auto& [rank, candidate] : findCandidates({})) devices.push_back(candidate.info);
   return devices;
 }
 
 std::unique_ptr<Device> openDevice(const DeviceRequest& request) {
   std::vector<Note> notes;
-  for (const Candidate& candidate : findCandidates(request.backend)) {
+  for (const auto& [rank, candidate] : findCandidates(request.backend)) {
     if (containsInAnyCase(candidate.info.name, request.name)) return candidate.open();
     notes.push_back({fmt::format("there is '{}'", candidate.info.name)});
   }

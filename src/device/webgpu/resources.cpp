@@ -48,7 +48,7 @@ SharedTexture Uploads::get(const frame::Texture& texture, WGPUTextureUsage usage
   levels.reserve(texture.contents.size());
   for (const frame::SharedBytes& level : texture.contents) levels.push_back({level});
   const auto [width, height, depth] = texture.size;
-  const TextureKey key{std::move(levels),
+  const TextureKey key{levels,
                        texture.format,
                        texture.dimension,
                        {width, height, depth, texture.levels, texture.samples},

@@ -57,7 +57,7 @@ std::vector<QueryPair> Timer::reserve(size_t passes) {
   return pairs;
 }
 
-/// wgpu makes each submission wait for the one before, so frames do not overlap.
+/// On Vulkan, wgpu has each submission wait for the one before, so frames do not overlap.
 double Timer::runAll(std::span<const WebGpuFrame* const> frames,
                      std::span<const QueryPair> queries) const {
   using Clock = std::chrono::steady_clock;

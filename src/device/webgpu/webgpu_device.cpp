@@ -42,6 +42,7 @@ class WebGpuDevice final : public Device {
     });
 
     std::vector<std::unique_ptr<LoadedFrame>> loaded;
+    loaded.reserve(frames.size());
     for (size_t i = 0; i < frames.size(); ++i) {
       loaded.push_back(std::make_unique<WebGpuFrame>(context_, frames[i], std::move(resources[i]),
                                                      pipelines[i]));
