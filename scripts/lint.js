@@ -1,4 +1,4 @@
-// The checks of scripts/lint, which first installs the tools and configures build/.
+// The checks of scripts/lint, which first installs the tools and configures build/lint.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 const ROOT = path.resolve(fileURLToPath(import.meta.url), '../..');
 const NOT_OURS = /^(build|\.|node_modules$)/;
 const INCLUDE_FOLDERS = ['src', 'include', 'tests'];
-const TIDY = ['clang-tidy-19', '-p', 'build', '--quiet', '--extra-arg=-Wno-unknown-warning-option'];
+const TIDY = ['clang-tidy-22', '-p', 'build/lint', '--quiet', '--extra-arg=-Wno-unknown-warning-option'];
 const TIDY_JOBS = 2;
 /** Holds one empty file for each passed check, named by the hash of all that the check read. */
 const TIDY_CACHE = 'build/lint-cache';
@@ -113,7 +113,7 @@ function sourcesCovering(files, compiled) {
 /** @param {string[]} files */
 async function checkTidy(files) {
   /** @type {{ file: string, command: string }[]} */
-  const database = JSON.parse(read('build/compile_commands.json'));
+  const database = JSON.parse(read('build/lint/compile_commands.json'));
   const commands = new Map(database.map((entry) => [path.relative('.', entry.file), entry.command]));
   const settings = [
     (await run([TIDY[0], '--version'])).output,

@@ -7,8 +7,8 @@
 namespace matiz::glsl {
 namespace {
 
-using enum ir::BuiltinValue;
 using ir::AddressSpace;
+using ir::BuiltinValue;
 using ir::Stage;
 
 struct BuiltinVariable {
@@ -28,15 +28,18 @@ constexpr auto kIn = AddressSpace::Input;
 constexpr auto kOut = AddressSpace::Output;
 
 constexpr BuiltinVariable kVariables[] = {
-    {"gl_Position", Stage::Vertex, kOut, ir::kVec4, Position, kHigh},
-    {"gl_PointSize", Stage::Vertex, kOut, ir::kFloat, PointSize, kHigh},
-    {"gl_VertexID", Stage::Vertex, kIn, ir::kUint, VertexIndex, kHigh, &Features::es300},
-    {"gl_InstanceID", Stage::Vertex, kIn, ir::kUint, InstanceIndex, kHigh, &Features::es300},
-    {"gl_FragCoord", Stage::Fragment, kIn, ir::kVec4, FragCoord, kHigh},
-    {"gl_FrontFacing", Stage::Fragment, kIn, ir::kBool, FrontFacing, {}},
-    {"gl_PointCoord", Stage::Fragment, kIn, ir::kVec2, PointCoord, kMedium},
-    {"gl_FragDepth", Stage::Fragment, kOut, ir::kFloat, FragDepth, kHigh, &Features::es300},
-    {"gl_FragDepthEXT", Stage::Fragment, kOut, ir::kFloat, FragDepth, kHigh,
+    {"gl_Position", Stage::Vertex, kOut, ir::kVec4, BuiltinValue::Position, kHigh},
+    {"gl_PointSize", Stage::Vertex, kOut, ir::kFloat, BuiltinValue::PointSize, kHigh},
+    {"gl_VertexID", Stage::Vertex, kIn, ir::kUint, BuiltinValue::VertexIndex, kHigh,
+     &Features::es300},
+    {"gl_InstanceID", Stage::Vertex, kIn, ir::kUint, BuiltinValue::InstanceIndex, kHigh,
+     &Features::es300},
+    {"gl_FragCoord", Stage::Fragment, kIn, ir::kVec4, BuiltinValue::FragCoord, kHigh},
+    {"gl_FrontFacing", Stage::Fragment, kIn, ir::kBool, BuiltinValue::FrontFacing, {}},
+    {"gl_PointCoord", Stage::Fragment, kIn, ir::kVec2, BuiltinValue::PointCoord, kMedium},
+    {"gl_FragDepth", Stage::Fragment, kOut, ir::kFloat, BuiltinValue::FragDepth, kHigh,
+     &Features::es300},
+    {"gl_FragDepthEXT", Stage::Fragment, kOut, ir::kFloat, BuiltinValue::FragDepth, kHigh,
      &Features::fragDepthExtension},
     {"gl_FragColor", Stage::Fragment, kOut, ir::kVec4, {}, kMedium, &Features::es100},
     {"gl_FragData", Stage::Fragment, kOut, ir::kVec4, {}, kMedium, &Features::es100},
@@ -79,7 +82,7 @@ const BuiltinVariable* findRow(const Context& context, const Token& name) {
   if (row->feature == &Features::es300) {
     context.requireEs300(name.span, fmt::format("'{}'", name.text));
   }
-  if (row->builtin == FragDepth) {
+  if (row->builtin == BuiltinValue::FragDepth) {
     throw context.error(name.span, "'{}' needs GLSL ES 1.00 and GL_EXT_frag_depth", name.text);
   }
   throw context.error(name.span, "GLSL ES 3.00 has no '{}'; declare an 'out vec4' and write that",
@@ -89,7 +92,7 @@ const BuiltinVariable* findRow(const Context& context, const Token& name) {
 Symbol& declareOnce(Context& context, const BuiltinVariable& row, const Token& name,
                     uint32_t location) {
   ir::Module& module = context.module;
-  const bool isColour = row.builtin == None;
+  const bool isColour = row.builtin == BuiltinValue::None;
   std::vector<StageVariable>& variables = row.space == kIn ? context.inputs : context.outputs;
   for (const StageVariable& variable : variables) {
     if (module[variable.parts[0]].io.builtin != row.builtin) continue;
@@ -104,7 +107,7 @@ Symbol& declareOnce(Context& context, const BuiltinVariable& row, const Token& n
   }
 
   const ir::StageIo io{.builtin = row.builtin,
-                       .invariant = row.builtin == Position && context.allInvariant};
+                       .invariant = row.builtin == BuiltinValue::Position && context.allInvariant};
   const ir::GlobalId global = module.addGlobal(
       row.name == "gl_FragData" ? fmt::format("gl_FragData[{}]", location) : std::string(row.name),
       {.type = row.type, .space = row.space, .io = io}, {}, name.span);

@@ -11,7 +11,7 @@ namespace matiz::glsl {
 namespace {
 
 /// 0 for what is no binary operator.
-int precedenceOf(TokenKind kind) {
+int directivePrecedence(TokenKind kind) {
   using enum TokenKind;
   switch (kind) {
     case PipePipe: return 1;
@@ -70,11 +70,11 @@ class Evaluator {
 
   int32_t binary(int lowestPrecedence, bool isLive) {
     int32_t left = unary(isLive);
-    while (precedenceOf(tokens_.front().kind) >= lowestPrecedence) {
+    while (directivePrecedence(tokens_.front().kind) >= lowestPrecedence) {
       const Token& op = take();
       const bool isDecided = (op.kind == TokenKind::AmpAmp && left == 0) ||
                              (op.kind == TokenKind::PipePipe && left != 0);
-      const int32_t right = binary(precedenceOf(op.kind) + 1, isLive && !isDecided);
+      const int32_t right = binary(directivePrecedence(op.kind) + 1, isLive && !isDecided);
       if (!isLive) continue;
       checkRightOperand(op, right);
       left = static_cast<int32_t>(apply(op.kind, left, right));

@@ -3,35 +3,38 @@
 #include <deque>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
 namespace matiz::glsl {
 namespace {
 
-using enum Keyword;
 using ir::Dimension;
 using ir::ScalarKind;
 
-struct Row {
+struct KeywordRow {
   std::string_view word;
   Keyword es100;
   Keyword es300 = es100;
 };
 
 // clang-format off
-constexpr Row kRows[] = {
-    {"struct", Struct}, {"invariant", Invariant}, {"const", Const}, {"uniform", Uniform},
-    {"in", In}, {"out", Out}, {"inout", InOut}, {"precision", Precision},
-    {"lowp", Lowp}, {"mediump", Mediump}, {"highp", Highp},
-    {"if", If}, {"else", Else}, {"for", For}, {"while", While}, {"do", Do},
-    {"break", Break}, {"continue", Continue}, {"return", Return}, {"discard", Discard},
-    {"true", True}, {"false", False},
-    {"attribute", Attribute, Reserved}, {"varying", Varying, Reserved},
-    {"switch", Reserved, Switch}, {"default", Reserved, Default}, {"flat", Reserved, Flat},
-    {"case", None, Case}, {"smooth", None, Smooth}, {"layout", None, Layout},
-    {"centroid", None, Centroid}, {"packed", Reserved, None},
-};
+std::vector<KeywordRow> keywordRows() {
+  using enum Keyword;
+  return {
+      {"struct", Struct}, {"invariant", Invariant}, {"const", Const}, {"uniform", Uniform},
+      {"in", In}, {"out", Out}, {"inout", InOut}, {"precision", Precision},
+      {"lowp", Lowp}, {"mediump", Mediump}, {"highp", Highp},
+      {"if", If}, {"else", Else}, {"for", For}, {"while", While}, {"do", Do},
+      {"break", Break}, {"continue", Continue}, {"return", Return}, {"discard", Discard},
+      {"true", True}, {"false", False},
+      {"attribute", Attribute, Reserved}, {"varying", Varying, Reserved},
+      {"switch", Reserved, Switch}, {"default", Reserved, Default}, {"flat", Reserved, Flat},
+      {"case", None, Case}, {"smooth", None, Smooth}, {"layout", None, Layout},
+      {"centroid", None, Centroid}, {"packed", Reserved, None},
+  };
+}
 
 constexpr std::string_view kReserved[] = {
     "asm", "class", "union", "enum", "typedef", "template", "this", "goto", "inline", "noinline",
@@ -58,9 +61,11 @@ constexpr std::string_view kReservedInEs300[] = {
 class KeywordTable {
  public:
   KeywordTable() {
-    for (const Row& row : kRows) words_[row.word] = {row.es100, row.es300};
-    for (const std::string_view word : kReserved) words_[word] = {Reserved, Reserved};
-    for (const std::string_view word : kReservedInEs300) words_[word] = {None, Reserved};
+    for (const KeywordRow& row : keywordRows()) words_[row.word] = {row.es100, row.es300};
+    for (const std::string_view word : kReserved)
+      words_[word] = {Keyword::Reserved, Keyword::Reserved};
+    for (const std::string_view word : kReservedInEs300)
+      words_[word] = {Keyword::None, Keyword::Reserved};
     addValueTypes();
     addSamplers();
   }
@@ -78,7 +83,8 @@ class KeywordTable {
   void addValueTypes() {
     const ir::Types types;
     const auto addType = [&](ir::TypeId type, bool isInEs100) {
-      add(builtinTypeName(types[type]), {isInEs100 ? Type : None, Type, type});
+      add(builtinTypeName(types[type]),
+          {isInEs100 ? Keyword::Type : Keyword::None, Keyword::Type, type});
     };
     addType(ir::kVoid, true);
     for (const auto kind :
@@ -90,7 +96,8 @@ class KeywordTable {
     for (uint32_t columns = 2; columns <= 4; ++columns) {
       addType(ir::matrixType(columns, columns), true);
       for (uint32_t rows = 2; rows <= 4; ++rows) {
-        add(fmt::format("mat{}x{}", columns, rows), {None, Type, ir::matrixType(columns, rows)});
+        add(fmt::format("mat{}x{}", columns, rows),
+            {Keyword::None, Keyword::Type, ir::matrixType(columns, rows)});
       }
     }
   }
@@ -98,7 +105,7 @@ class KeywordTable {
   void addSamplers() {
     const auto addSampler = [&](const ir::TextureType& texture) {
       add(builtinTypeName({.kind = ir::TypeKind::Texture, .texture = texture}),
-          {None, Sampler, {}, texture});
+          {Keyword::None, Keyword::Sampler, {}, texture});
     };
     for (const auto shape : {Dimension::D2, Dimension::D3, Dimension::Cube, Dimension::D2Array}) {
       for (const auto kind : {ScalarKind::Float, ScalarKind::Int, ScalarKind::Uint}) {
@@ -106,8 +113,8 @@ class KeywordTable {
       }
       if (shape != Dimension::D3) addSampler({.dimension = shape, .depth = true});
     }
-    words_["sampler2D"].es100 = words_["samplerCube"].es100 = Sampler;
-    words_["sampler3D"].es100 = words_["sampler2DShadow"].es100 = Reserved;
+    words_["sampler2D"].es100 = words_["samplerCube"].es100 = Keyword::Sampler;
+    words_["sampler3D"].es100 = words_["sampler2DShadow"].es100 = Keyword::Reserved;
   }
 
   std::deque<std::string> madeWords_;

@@ -7,8 +7,6 @@
 namespace matiz::glsl {
 namespace {
 
-using enum Keyword;
-
 /// Qualifiers come in this order, at most one of each rank.
 enum Rank : uint8_t {
   kInvariance,
@@ -22,22 +20,22 @@ enum Rank : uint8_t {
 
 Rank rankOf(Keyword keyword) {
   switch (keyword) {
-    case Invariant: return kInvariance;
-    case Smooth:
-    case Flat: return kInterpolation;
-    case Layout: return kLayout;
-    case Centroid: return kCentroid;
-    case Const: return kConst;
-    case Lowp:
-    case Mediump:
-    case Highp: return kPrecision;
+    case Keyword::Invariant: return kInvariance;
+    case Keyword::Smooth:
+    case Keyword::Flat: return kInterpolation;
+    case Keyword::Layout: return kLayout;
+    case Keyword::Centroid: return kCentroid;
+    case Keyword::Const: return kConst;
+    case Keyword::Lowp:
+    case Keyword::Mediump:
+    case Keyword::Highp: return kPrecision;
     default: return kStorage;
   }
 }
 
 ir::Precision precisionOf(Keyword keyword) {
-  if (keyword == Lowp) return ir::Precision::Low;
-  return keyword == Mediump ? ir::Precision::Medium : ir::Precision::High;
+  if (keyword == Keyword::Lowp) return ir::Precision::Low;
+  return keyword == Keyword::Mediump ? ir::Precision::Medium : ir::Precision::High;
 }
 
 uint32_t parseLocation(Context& context) {
@@ -90,7 +88,7 @@ Qualifiers parseQualifiers(Context& context) {
     const Token& token = context.cursor.next();
     checkOrder(context, qualifiers, keyword, token);
     qualifiers.written.push_back({keyword, &token});
-    if (keyword == Layout) parseLayout(context, qualifiers);
+    if (keyword == Keyword::Layout) parseLayout(context, qualifiers);
     if (rankOf(keyword) == kStorage) qualifiers.storage = keyword;
     if (rankOf(keyword) == kPrecision) qualifiers.precision = precisionOf(keyword);
   }
@@ -107,7 +105,8 @@ void allowOnly(const Context& context, const Qualifiers& qualifiers,
 }
 
 void checkLayout(const Context& context, const Qualifiers& qualifiers, bool isForBlock) {
-  const auto layout = std::ranges::find(qualifiers.written, Layout, &Qualifiers::Written::keyword);
+  const auto layout =
+      std::ranges::find(qualifiers.written, Keyword::Layout, &Qualifiers::Written::keyword);
   if (isForBlock && qualifiers.location) {
     throw context.error(layout->token->span, "'location' is only for inputs and outputs");
   }

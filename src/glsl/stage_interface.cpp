@@ -8,7 +8,6 @@
 namespace matiz::glsl {
 namespace {
 
-using enum Keyword;
 using ir::AddressSpace;
 
 enum class Role : uint8_t { Attribute, Varying, FragmentOutput };
@@ -42,26 +41,27 @@ void checkDeclaration(const Context& context, const Qualifiers& qualifiers,
   constexpr std::string_view kSubjects[] = {"a vertex input", "a varying", "a fragment output"};
   const std::string_view subject = kSubjects[static_cast<size_t>(role)];
   if (role == Role::Attribute) {
-    allowOnly(context, qualifiers, {Attribute, In, Layout}, subject);
+    allowOnly(context, qualifiers, {Keyword::Attribute, Keyword::In, Keyword::Layout}, subject);
   } else if (role == Role::FragmentOutput) {
-    allowOnly(context, qualifiers, {Out, Layout, Invariant}, subject);
+    allowOnly(context, qualifiers, {Keyword::Out, Keyword::Layout, Keyword::Invariant}, subject);
   } else {
     const bool isStrict = context.features.isStrict;
-    const bool takesInvariant = !isStrict || qualifiers.storage != In;
+    const bool takesInvariant = !isStrict || qualifiers.storage != Keyword::In;
     allowOnly(context, qualifiers,
-              {Varying, In, Out, Smooth, Flat, Centroid, isStrict ? None : Layout,
-               takesInvariant ? Invariant : None},
+              {Keyword::Varying, Keyword::In, Keyword::Out, Keyword::Smooth, Keyword::Flat,
+               Keyword::Centroid, isStrict ? Keyword::None : Keyword::Layout,
+               takesInvariant ? Keyword::Invariant : Keyword::None},
               context.isFragment() ? "a fragment input" : "a vertex output");
   }
   checkLayout(context, qualifiers, false);
-  if (qualifiers.storage == In || qualifiers.storage == Out) {
+  if (qualifiers.storage == Keyword::In || qualifiers.storage == Keyword::Out) {
     context.requireEs300(declarator.span, "a global 'in' or 'out'");
   }
   if (!takesType(context, role, declarator.type)) {
     throw context.error(declarator.span, "{} cannot be of type '{}'", subject,
                         context.nameOf(declarator.type));
   }
-  if (role == Role::Varying && !qualifiers.has(Flat) &&
+  if (role == Role::Varying && !qualifiers.has(Keyword::Flat) &&
       holds(context.module, declarator.type, ir::isInteger)) {
     throw context.error(declarator.span, "'{}' holds integers, so it must be 'flat'",
                         declarator.name);
@@ -136,16 +136,17 @@ void makeInvariant(Context& context, const Token& name) {
 Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
                              const Declarator& declarator) {
   const Keyword storage = qualifiers.storage;
-  const bool isOutput = storage == Out || (storage == Varying && !context.isFragment());
+  const bool isOutput =
+      storage == Keyword::Out || (storage == Keyword::Varying && !context.isFragment());
   Role role = isOutput ? Role::FragmentOutput : Role::Attribute;
   if (isOutput != context.isFragment()) role = Role::Varying;
   checkDeclaration(context, qualifiers, declarator, role);
 
   const ir::StageIo io{
       .interpolation =
-          qualifiers.has(Flat) ? ir::Interpolation::Flat : ir::Interpolation::Perspective,
-      .sampling = qualifiers.has(Centroid) ? ir::Sampling::Centroid : ir::Sampling::Center,
-      .invariant = qualifiers.has(Invariant) || (isOutput && context.allInvariant)};
+          qualifiers.has(Keyword::Flat) ? ir::Interpolation::Flat : ir::Interpolation::Perspective,
+      .sampling = qualifiers.has(Keyword::Centroid) ? ir::Sampling::Centroid : ir::Sampling::Center,
+      .invariant = qualifiers.has(Keyword::Invariant) || (isOutput && context.allInvariant)};
   Symbol& symbol = context.declare({.name = declarator.name,
                                     .span = declarator.span,
                                     .type = declarator.type,

@@ -92,7 +92,7 @@ std::optional<double> ternary(Evaluator& e, double x, double y, double z) {
   }
 }
 
-std::optional<double> component(Evaluator& e, size_t i) {
+std::optional<double> floatComponent(Evaluator& e, size_t i) {
   if (e.operation.op == Op::Ldexp) return timesPowerOfTwo(e, e.real(0, i), e.integer(1, i));
   switch (e.operands.size()) {
     case 1: return unary(e, e.real(0, i));
@@ -110,7 +110,7 @@ bool evaluateFloat(Evaluator& e) {
       int exponent = 0;
       e.rounded(std::frexp(e.real(0, i), &exponent));
       e.giveInteger(exponent);
-    } else if (const std::optional<double> value = component(e, i)) {
+    } else if (const std::optional<double> value = floatComponent(e, i)) {
       e.giveReal(*value);
     } else {
       return false;

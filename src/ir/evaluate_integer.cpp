@@ -75,7 +75,7 @@ uint64_t insertBits(Evaluator& e, uint32_t word, uint64_t inserted) {
   return (word & ~field.mask()) | (inserted << field.offset & field.mask());
 }
 
-std::optional<uint64_t> component(Evaluator& e, size_t i) {
+std::optional<uint64_t> integerComponent(Evaluator& e, size_t i) {
   const int64_t a = e.integer(0, i);
   const int64_t b = e.operands.size() > 1 ? e.integer(1, i) : 0;
   const auto word = static_cast<uint32_t>(a);
@@ -116,7 +116,7 @@ std::optional<uint64_t> component(Evaluator& e, size_t i) {
 
 bool evaluateInteger(Evaluator& e) {
   for (size_t i = 0; i < e.resultType().width; ++i) {
-    const std::optional<uint64_t> value = component(e, i);
+    const std::optional<uint64_t> value = integerComponent(e, i);
     if (!value) return false;
     e.giveInteger(*value);
   }

@@ -11,6 +11,25 @@ Value pick(Enum enumerator, std::initializer_list<Value> values) {
   return values.begin()[static_cast<size_t>(enumerator)];
 }
 
+WGPUVertexFormat withOneComponent(const frame::VertexFormat& format) {
+  const uint32_t width = format.bytesPerComponent / 2;  // 0, 1 or 2.
+  switch (format.encoding) {
+    case ir::Encoding::Uint:
+      return pick(width,
+                  {WGPUVertexFormat_Uint8, WGPUVertexFormat_Uint16, WGPUVertexFormat_Uint32});
+    case ir::Encoding::Sint:
+      return pick(width,
+                  {WGPUVertexFormat_Sint8, WGPUVertexFormat_Sint16, WGPUVertexFormat_Sint32});
+    case ir::Encoding::Unorm:
+      return pick(width, {WGPUVertexFormat_Unorm8, WGPUVertexFormat_Unorm16});
+    case ir::Encoding::Snorm:
+      return pick(width, {WGPUVertexFormat_Snorm8, WGPUVertexFormat_Snorm16});
+    default: return pick(width - 1, {WGPUVertexFormat_Float16, WGPUVertexFormat_Float32});
+  }
+}
+
+}  // namespace
+
 WGPUBlendFactor toWgpu(frame::BlendFactor factor) {
   return pick(factor, {WGPUBlendFactor_Zero, WGPUBlendFactor_One, WGPUBlendFactor_Src,
                        WGPUBlendFactor_OneMinusSrc, WGPUBlendFactor_SrcAlpha,
@@ -49,25 +68,6 @@ WGPUBlendComponent toWgpu(const frame::BlendComponent& blend) {
   }
   return {toWgpu(blend.op), toWgpu(blend.src), toWgpu(blend.dst)};
 }
-
-WGPUVertexFormat withOneComponent(const frame::VertexFormat& format) {
-  const uint32_t width = format.bytesPerComponent / 2;  // 0, 1 or 2.
-  switch (format.encoding) {
-    case ir::Encoding::Uint:
-      return pick(width,
-                  {WGPUVertexFormat_Uint8, WGPUVertexFormat_Uint16, WGPUVertexFormat_Uint32});
-    case ir::Encoding::Sint:
-      return pick(width,
-                  {WGPUVertexFormat_Sint8, WGPUVertexFormat_Sint16, WGPUVertexFormat_Sint32});
-    case ir::Encoding::Unorm:
-      return pick(width, {WGPUVertexFormat_Unorm8, WGPUVertexFormat_Unorm16});
-    case ir::Encoding::Snorm:
-      return pick(width, {WGPUVertexFormat_Snorm8, WGPUVertexFormat_Snorm16});
-    default: return pick(width - 1, {WGPUVertexFormat_Float16, WGPUVertexFormat_Float32});
-  }
-}
-
-}  // namespace
 
 WGPUTextureFormat toWgpu(ir::TextureFormat format) {
 #define MATIZ_WGPU_FORMAT(id, ...) WGPUTextureFormat_##id,

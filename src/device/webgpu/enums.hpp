@@ -11,6 +11,12 @@
 namespace matiz::device::webgpu {
 
 WGPUTextureFormat toWgpu(ir::TextureFormat format);
+WGPUBlendFactor toWgpu(frame::BlendFactor factor);
+WGPUBlendOperation toWgpu(frame::BlendOp op);
+WGPUStencilOperation toWgpu(frame::StencilOp op);
+WGPUAddressMode toWgpu(frame::Wrap wrap);
+WGPUFilterMode toWgpu(frame::Filter filter);
+WGPUBlendComponent toWgpu(const frame::BlendComponent& blend);
 WGPUTextureViewDimension toWgpu(ir::Dimension dimension);
 WGPUStorageTextureAccess toWgpu(ir::Access access);
 WGPUShaderStage toWgpu(ir::Stage stage);
