@@ -38,7 +38,7 @@ KNOWN_CAUSES = [
 EXAMPLES = [
     ("examples/arithmetic.glsl", [], "arithmetic"),
     ("examples/locality.glsl", ["--texture=iChannel0=noise:4096x4096:rgba32float,nearest"], "locality"),
-    ("examples/texture-rate.glsl", [], "texture-rate"),
+    ("examples/texture-rate.glsl", ["--texture=iChannel0=noise:256x256:rgba8unorm,linear,repeat"], "texture-rate"),
     ("examples/fill.glsl", [], "fill"),
 ]
 
