@@ -18,7 +18,7 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 # In dependency order: a folder uses only those before it.
-foreach(folder base ir analysis transform emit glsl wgsl frame scene device variant study report cli)
+foreach(folder base ir analysis transform emit glsl wgsl graph frame scene device variant study report api cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt")
     add_subdirectory(src/${folder})
   endif()

@@ -1,1 +1,1 @@
-matiz_library(glsl matiz_ir)
+matiz_library(glsl matiz_emit matiz_transform)

@@ -34,6 +34,7 @@
 #include "ir/op.hpp"
 #include "ir/swizzle.hpp"
 #include "ir/type.hpp"
+#include "matiz/reflection.hpp"
 
 namespace matiz::ir {
 
@@ -82,7 +83,8 @@ struct Function {
   Span span;
 };
 
-enum class Stage : uint8_t { Vertex, Fragment, Compute };
+using matiz::BindingPoint;
+using matiz::Stage;
 
 /// Inputs and outputs that the pipeline gives a meaning. Indices and masks are uints.
 enum class BuiltinValue : uint8_t {
@@ -114,13 +116,6 @@ struct StageIo {
   Interpolation interpolation = Interpolation::Perspective;
   Sampling sampling = Sampling::Center;
   bool invariant = false;
-};
-
-struct BindingPoint {
-  uint32_t group = 0;
-  uint32_t binding = 0;
-
-  auto operator<=>(const BindingPoint&) const = default;
 };
 
 /// The rules that place a type's parts in a buffer.

@@ -6,7 +6,6 @@ namespace matiz::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using emit::Reflection;
 
 Json toJson(ir::Stage stage) {
   switch (stage) {

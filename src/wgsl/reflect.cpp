@@ -9,7 +9,6 @@ namespace matiz::wgsl {
 namespace {
 
 using namespace ir;
-using emit::Reflection;
 
 Reflection::ResourceKind kindOf(const Module& module, const Global& global) {
   using Kind = Reflection::ResourceKind;

@@ -2,18 +2,18 @@
 
 #include <map>
 
-#include "emit/reflection.hpp"
+#include "matiz/reflection.hpp"
 #include "wgsl/symbols.hpp"
 
 namespace matiz::wgsl {
 
-using DeclaredResources = std::map<ir::ValueId, emit::Reflection::Resource>;
+using DeclaredResources = std::map<ir::ValueId, Reflection::Resource>;
 
 /// Each resource as the user declared it, before passes change its type or its name.
 DeclaredResources declaredResources(const ir::Module& module);
 
 /// Joins what was declared with the names that were written.
-emit::Reflection reflect(const ir::Module& module, const Symbols& symbols,
-                         const DeclaredResources& declared);
+Reflection reflect(const ir::Module& module, const Symbols& symbols,
+                   const DeclaredResources& declared);
 
 }  // namespace matiz::wgsl

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "emit/reflection.hpp"
 #include "ir/module.hpp"
+#include "matiz/reflection.hpp"
 
 namespace matiz::wgsl {
 
 struct Output {
   std::string text;
-  emit::Reflection reflection;
+  Reflection reflection;
 };
 
 /// Writes all that the entry points reach as one WGSL module, in WebGPU's coordinates, that both

@@ -147,14 +147,14 @@ TEST(Writer, RefusesNestingThatNoBrowserTakes) {
 }
 
 TEST(Writer, ReflectsNamesAndOffsets) {
-  const emit::Reflection reflection =
+  const Reflection reflection =
       translate(
           "struct L { float a; bool filter_, target; }; uniform L self[2];"
           "uniform Block { mat2 m; }; uniform sampler2D unused;"
           "void main() { colour = vec4(self[1].target, m[1], n.x); }")
           .reflection;
   ASSERT_EQ(reflection.resources.size(), 2);
-  const emit::Reflection::Field& field = reflection.resources[0].fields.back();
+  const Reflection::Field& field = reflection.resources[0].fields.back();
   EXPECT_EQ(field.name, "self[1].target");
   EXPECT_EQ(field.writtenName, "self_[1].target_");
   EXPECT_EQ(field.type, "bool");

@@ -66,14 +66,14 @@ std::shared_ptr<Source> Shaders::intern(std::string text) {
 WrittenStage Shaders::stageOf(const frame::Shader& shader) const {
   const auto& [source, reflection] = written_.at({shader.module});
   WrittenStage stage{source, reflection.entryPoints[shader.entryIndex].writtenName};
-  for (const emit::Reflection::Override& declared : reflection.overrides) {
+  for (const Reflection::Override& declared : reflection.overrides) {
     const auto given = shader.overrides.find(declared.name);
     if (given == shader.overrides.end()) continue;
     // One that has an id answers to nothing else.
     stage.constants[declared.id ? std::to_string(*declared.id) : declared.writtenName] =
         given->second;
   }
-  for (const emit::Reflection::Resource& resource : reflection.resources) {
+  for (const Reflection::Resource& resource : reflection.resources) {
     const auto& stages = resource.stages;
     if (resource.isTargetHeight &&
         std::count(stages.begin(), stages.end(), shader.entry().stage) > 0) {

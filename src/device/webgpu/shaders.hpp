@@ -9,7 +9,7 @@
 
 #include "device/webgpu/context.hpp"
 #include "device/webgpu/identity.hpp"
-#include "emit/reflection.hpp"
+#include "matiz/reflection.hpp"
 
 namespace matiz::device::webgpu {
 
@@ -48,7 +48,7 @@ class Shaders {
  private:
   struct Written {
     std::shared_ptr<Source> source;
-    emit::Reflection reflection;
+    Reflection reflection;
   };
 
   std::shared_ptr<Source> intern(std::string text);

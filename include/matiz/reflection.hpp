@@ -1,13 +1,21 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "ir/module.hpp"
+namespace matiz {
 
-namespace matiz::emit {
+enum class Stage : uint8_t { Vertex, Fragment, Compute };
+
+struct BindingPoint {
+  uint32_t group = 0;
+  uint32_t binding = 0;
+
+  auto operator<=>(const BindingPoint&) const = default;
+};
 
 /// What a host must know to run written source. `name` is always the user's, and `writtenName`
 /// the one in the text, which differs where the target language reserves it.
@@ -28,13 +36,17 @@ struct Reflection {
     std::string name;
     std::string writtenName;
     ResourceKind kind = ResourceKind::UniformBuffer;
-    ir::BindingPoint binding;
+    BindingPoint binding;
     std::string type;
-    std::vector<ir::Stage> stages;  ///< Those that use it.
-    uint32_t size = 0;              ///< Of a buffer.
+    std::vector<Stage> stages;  ///< Those that use it.
+    uint32_t size = 0;          ///< Of a buffer.
     std::vector<Field> fields;
     /// A buffer that holds the target's height in pixels as a float, for `gl_FragCoord`.
     bool isTargetHeight = false;
+    /// In GLSL: a buffer that is no uniform block. Each field is a uniform under its written name.
+    bool isLoose = false;
+    /// In GLSL: the sampler that this texture is combined with. It is listed once for each.
+    std::optional<BindingPoint> sampler;
   };
 
   struct Location {
@@ -47,7 +59,7 @@ struct Reflection {
   struct EntryPoint {
     std::string name;
     std::string writtenName;
-    ir::Stage stage = ir::Stage::Fragment;
+    Stage stage = Stage::Fragment;
     std::vector<Location> inputs;
     std::vector<Location> outputs;
   };
@@ -64,4 +76,4 @@ struct Reflection {
   std::vector<Override> overrides;
 };
 
-}  // namespace matiz::emit
+}  // namespace matiz
