@@ -56,6 +56,8 @@ struct Texture {
   /// As the frame begins: for each mip level its layers, top row first, with no padding.
   /// Empty means zeros.
   std::vector<SharedBytes> contents;
+  /// Whether its size would change with the screen's. Where not said, its size is the evidence.
+  std::optional<bool> followsScreen;
 
   Extent levelSize(uint32_t level) const {
     const auto shrink = [&](uint32_t side) { return std::max(side >> level, 1U); };

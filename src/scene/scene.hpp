@@ -30,10 +30,21 @@ struct OtherGuess {
   std::function<frame::Frame()> makeFrame;
 };
 
+/// The scene from one of its cameras.
+struct View {
+  std::string name;
+  /// The frame has the same passes as the scene's.
+  std::function<frame::Frame()> makeFrame;
+  /// Those of this view.
+  std::function<std::vector<OtherGuess>()> otherGuesses;
+};
+
 struct Scene {
   frame::Frame frame;
   std::vector<Assumption> assumed;
   std::vector<OtherGuess> otherGuesses;
+  /// Where there are several, and none was chosen. `frame` is that of the first.
+  std::vector<View> views;
 };
 
 }  // namespace matiz::scene
