@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "scene/mesh/model.hpp"
+
+namespace matiz::scene::mesh {
+
+/// By its extension.
+bool isModelFile(const std::string& path);
+
+/// Reads a glTF, GLB, OBJ, PLY or STL file, or makes `sphere` or `plane`, which span -1 to 1.
+/// The model has something to draw, and all its indices are in range.
+Model readModel(const std::string& source);
+
+}  // namespace matiz::scene::mesh
