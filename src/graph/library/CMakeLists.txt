@@ -1,0 +1,1 @@
+matiz_library(graph_library matiz_graph)
