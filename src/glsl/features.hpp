@@ -23,6 +23,7 @@ struct Features {
   /// A shader may give its own function the name of a built-in one.
   bool builtinOverloads = false;
   uint32_t drawBuffers = 1;
+  bool keepsAlpha = false;  ///< Of `mainImage`.
 };
 
 /// Throws for a `#version` that the reader does not take.

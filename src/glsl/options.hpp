@@ -33,6 +33,10 @@ struct ReadOptions {
   Dialect dialect = Dialect::Auto;
   std::vector<Define> defines;
   IncludeResolver resolveInclude;
+  /// Read in front of each stage, but after its `#version` and `#extension` lines.
+  std::vector<SourceFile> common;
+  /// Shadertoy shows what `mainImage` gives as opaque, unless it fills a buffer.
+  bool keepsAlpha = false;
 };
 
 }  // namespace matiz::glsl

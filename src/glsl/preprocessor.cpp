@@ -123,8 +123,17 @@ class Preprocessor final : MacroExpander::Input {
     return version_.es && (options_.dialect != Dialect::Auto || result_.version);
   }
 
+  bool isTimeForCommon() const {
+    if (commonOpened_ == options_.common.size() || files_.size() > 1) return false;
+    Lexer ahead = files_.back().lexer;
+    if (ahead.next().kind != TokenKind::Hash) return true;
+    const std::string_view name = ahead.nextOnLine().text;
+    return name != "version" && name != "extension";
+  }
+
   Token nextToken() override {
     while (true) {
+      if (isTimeForCommon()) open(sources_.add(options_.common[commonOpened_++]));
       File& file = files_.back();
       const Token token = file.lexer.next();
       if (token.kind == TokenKind::Hash && token.startsLine) {
@@ -359,6 +368,7 @@ class Preprocessor final : MacroExpander::Input {
   std::vector<Token> line_;
   /// The version that is declared, or else assumed.
   Version version_;
+  size_t commonOpened_ = 0;
   bool hasSeenDirective_ = false;
   bool hasSeenCode_ = false;
 };

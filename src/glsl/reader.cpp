@@ -94,8 +94,8 @@ Program read(std::span<const StageSource> stages, const ReadOptions& options) {
   std::deque<Context> contexts;
   std::vector<ir::FunctionId> functions;
   for (const Unit& unit : units) {
-    const Features features =
-        featuresOf(module.sources, unit.source, options.dialect, unit.isMainImage);
+    Features features = featuresOf(module.sources, unit.source, options.dialect, unit.isMainImage);
+    features.keepsAlpha = options.keepsAlpha;
     functions.push_back(
         parseStage(contexts.emplace_back(linkage, unit.source, features, unit.stage), unit));
   }

@@ -108,6 +108,10 @@ ir::FunctionId wrapMainImage(Context& context, const Signature& mainImage) {
   const ValueId colour = builder.variable("color", ir::kVec4);
   context.module[colour].precision = ir::Precision::High;
   builder.call(mainImage.function, {colour, builder.swizzle(builder.load(position), {0, 1})});
+  if (context.features.keepsAlpha) {
+    builder.store(output, builder.load(colour));
+    return wrapper;
+  }
   const ValueId rgb = builder.swizzle(builder.load(colour), {0, 1, 2});
   builder.store(output, builder.construct(ir::kVec4, {rgb, builder.number(ir::kFloat, 1)}));
   return wrapper;

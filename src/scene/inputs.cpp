@@ -1,6 +1,7 @@
 #include "scene/inputs.hpp"
 
 #include "base/error.hpp"
+#include "frame/slots.hpp"
 #include "scene/uniform_file.hpp"
 
 namespace matiz::scene {
@@ -18,14 +19,31 @@ std::vector<UniformSetting> readIfUniformFile(const std::string& path) {
   }
 }
 
+std::array<frame::TextureId, 4> channelsOf(const ir::Module& module,
+                                           std::span<const frame::Binding> bindings) {
+  std::array<frame::TextureId, 4> channels;
+  for (const ir::GlobalId id : module.globals.ids()) {
+    const frame::Binding* binding = frame::findBinding(bindings, module[id].binding);
+    if (binding == nullptr || module[module[id].type].kind != ir::TypeKind::Texture) continue;
+    const auto* view = std::get_if<frame::TextureView>(&binding->resource);
+    for (size_t i = 0; view != nullptr && i < channels.size(); ++i) {
+      if (module.nameOf(id) == fmt::format("iChannel{}", i)) channels[i] = view->texture;
+    }
+  }
+  return channels;
+}
+
 }  // namespace
 
 Inputs::Inputs(frame::Frame& frame, const std::shared_ptr<const ir::Module>& module,
-               const Options& options, frame::Extent targetSize, const std::string& besideFile)
+               const Options& options, frame::Extent targetSize, const std::string& besideFile,
+               std::span<const frame::Binding> existing)
     : uniforms_(module), targetSize_(targetSize), time_(options.time.value_or(kAssumedTime)) {
   setUniforms(options, besideFile);
-  BoundTextures textures = bindTextures(frame, *module, options.textures, targetSize);
-  bindings_ = std::move(textures.bindings);
+  BoundTextures textures = bindTextures(frame, *module, options.textures, targetSize, existing);
+  bindings_.assign(existing.begin(), existing.end());
+  bindings_.insert(bindings_.end(), textures.bindings.begin(), textures.bindings.end());
+  channels_ = channelsOf(*module, bindings_);
   guessedTextures_ = std::move(textures.guessed);
 
   for (const ir::Global& global : module->globals) {
@@ -68,10 +86,7 @@ void Inputs::setUniforms(const Options& options, const std::string& besideFile) 
 Surroundings Inputs::surroundingsIn(const frame::Frame& frame) const {
   Surroundings surroundings{targetSize_, time_};
   for (size_t i = 0; i < surroundings.channelSizes.size(); ++i) {
-    surroundings.channelSizes[i] = kChannelSize;
-    for (const frame::Texture& texture : frame.textures) {
-      if (texture.name == fmt::format("iChannel{}", i)) surroundings.channelSizes[i] = texture.size;
-    }
+    surroundings.channelSizes[i] = channels_[i] ? frame.textures[channels_[i]].size : kChannelSize;
   }
   return surroundings;
 }
@@ -80,6 +95,11 @@ void Inputs::fillBuffers(frame::Frame& frame, ValueGuess guess) const {
   for (auto& [binding, bytes] : uniforms_.buffers(surroundingsIn(frame), guess)) {
     frame.buffers[buffers_.at(binding)].contents = frame::share(std::move(bytes));
   }
+}
+
+void Inputs::setTime(frame::Frame& frame, double time) {
+  time_ = time;
+  fillBuffers(frame, ValueGuess::First);
 }
 
 std::vector<OtherGuess> Inputs::otherGuesses(const frame::Frame& frame) const {

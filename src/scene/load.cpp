@@ -40,8 +40,8 @@ class SceneMaker {
     pipeline_ = {.name = sources_.name,
                  .vertex = shaderOf(module, Stage::Vertex),
                  .fragment = shaderOf(module, Stage::Fragment),
-                 .cull = options_.cull,
-                 .sampleMask = options_.sampleMask};
+                 .cull = options_.cull.value_or(frame::Cull::None),
+                 .sampleMask = options_.sampleMask.value_or(UINT32_MAX)};
     pass_.name = sources_.name;
     addColorTargets();
     addDepthTarget();
@@ -128,8 +128,8 @@ class SceneMaker {
     for (const ir::GlobalId output : outputs) {
       const TextureFormat format = output ? formatFor(module, output) : colorFormat();
       const std::string name = output ? module.nameOf(output) : "unwritten";
-      frame::ColorAttachment attachment{addTarget(name, format, options_.samples)};
-      if (options_.samples > 1) {
+      frame::ColorAttachment attachment{addTarget(name, format, options_.samples.value_or(1))};
+      if (options_.samples.value_or(1) > 1) {
         attachment.resolve = addTarget(name + " resolved", format, 1);
         attachment.store = frame::StoreOp::Discard;
       }
@@ -147,10 +147,10 @@ class SceneMaker {
     const bool writesDepth = std::any_of(outputs.begin(), outputs.end(), [&](ir::GlobalId id) {
       return module[id].io.builtin == ir::BuiltinValue::FragDepth;
     });
-    if (!writesDepth && !options_.depthTest) return;
-    pass_.depth = {addTarget("depth", TextureFormat::Depth32Float, options_.samples)};
+    if (!writesDepth && options_.depthTest != true) return;
+    pass_.depth = {addTarget("depth", TextureFormat::Depth32Float, options_.samples.value_or(1))};
     pipeline_.depthStencil.write = true;
-    if (options_.depthTest) pipeline_.depthStencil.compare = frame::Compare::Less;
+    if (options_.depthTest == true) pipeline_.depthStencil.compare = frame::Compare::Less;
   }
 
   frame::TextureView addTarget(const std::string& name, TextureFormat format, uint32_t samples) {

@@ -16,6 +16,8 @@ struct SourceOptions {
   glsl::Dialect dialect = glsl::Dialect::Auto;
   std::vector<glsl::Define> defines;
   std::vector<std::string> includeFolders;
+  std::vector<std::string> common;  ///< Files that are put in front of each shader.
+  bool keepsAlpha = false;          ///< Of what `mainImage` gives.
 };
 
 /// A value for a uniform, or for a member or element of one. Matrices go by column.
@@ -57,11 +59,12 @@ struct Options {
   std::vector<UniformSetting> uniforms;  ///< These override the file, and later ones earlier ones.
   std::vector<TextureSetting> textures;
 
+  std::string view;  ///< Where the input has several.
   std::optional<uint32_t> vertexCount;
-  frame::Cull cull = frame::Cull::None;
-  bool depthTest = false;
-  uint32_t samples = 1;
-  uint32_t sampleMask = UINT32_MAX;
+  std::optional<frame::Cull> cull;
+  std::optional<bool> depthTest;
+  std::optional<uint32_t> samples;
+  std::optional<uint32_t> sampleMask;
 };
 
 }  // namespace matiz::scene

@@ -118,7 +118,13 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
     if (!path) return {};
     return readText(sources.filesRead.emplace_back(*path));
   };
-  glsl::Program program = glsl::read(stages, {options.dialect, options.defines, resolve});
+  std::vector<SourceFile> common;
+  for (const std::string& path : options.common) {
+    common.push_back(readText(path));
+    sources.filesRead.push_back(path);
+  }
+  glsl::Program program =
+      glsl::read(stages, {options.dialect, options.defines, resolve, common, options.keepsAlpha});
 
   const bool vertexIsLast = stages.back().stage == ir::Stage::Vertex ||
                             vertexFileOf(program.module) == stages.back().file.name;

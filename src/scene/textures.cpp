@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/suggest.hpp"
+#include "frame/slots.hpp"
 #include "ir/walk.hpp"
 #include "scene/image_file.hpp"
 #include "scene/parse.hpp"
@@ -132,14 +133,10 @@ class TextureBinder {
 
   void bindGiven(const ir::Global& global, const TextureSetting& setting) {
     const ir::TextureType& type = module_[global.type].texture;
-    frame::Image image = givenImage(setting, type);
+    frame::Texture texture = givenTexture(setting, type);
     const Filtering filtering =
-        setting.filtering.value_or(defaultFiltering(ir::info(image.format), type));
-    checkFit(setting.name, image, filtering, type);
-    bind(global,
-         frame::makeTexture(setting.name, std::move(image), type.dimension,
-                            filtering == Filtering::Mipmap),
-         filtering, setting.wrap.value_or(frame::Wrap::Repeat));
+        setting.filtering.value_or(defaultFiltering(ir::info(texture.format), type));
+    bind(global, std::move(texture), filtering, setting.wrap.value_or(frame::Wrap::Repeat));
   }
 
   void bindGuessed(const ir::Global& global, GuessedTexture guess) {
@@ -199,8 +196,18 @@ Assumption GuessedTexture::assumption() const {
           fmt::format("--texture {}=FILE", name)};
 }
 
+frame::Texture givenTexture(const TextureSetting& setting, const ir::TextureType& type) {
+  frame::Image image = givenImage(setting, type);
+  const Filtering filtering =
+      setting.filtering.value_or(defaultFiltering(ir::info(image.format), type));
+  checkFit(setting.name, image, filtering, type);
+  return frame::makeTexture(setting.name, std::move(image), type.dimension,
+                            filtering == Filtering::Mipmap);
+}
+
 BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
-                           std::span<const TextureSetting> settings, frame::Extent targetSize) {
+                           std::span<const TextureSetting> settings, frame::Extent targetSize,
+                           std::span<const frame::Binding> existing) {
   checkNames(module, settings);
   std::set<ir::GlobalId> used;
   for (const ir::EntryPoint& entry : module.entryPoints) {
@@ -208,7 +215,7 @@ BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
   }
   TextureBinder binder(frame, module);
   for (const ir::GlobalId id : module.globals.ids()) {
-    if (!isTexture(module, id)) continue;
+    if (!isTexture(module, id) || frame::findBinding(existing, module[id].binding)) continue;
     const std::string& name = module.nameOf(id);
     const auto setting = std::find_if(settings.rbegin(), settings.rend(),
                                       [&](const TextureSetting& s) { return s.name == name; });

@@ -33,8 +33,13 @@ struct BoundTextures {
   std::vector<GuessedTexture> guessed;
 };
 
-/// Adds to `frame` a texture for each that `module` uses or `settings` names, and their samplers.
+/// The texture of `setting`, as a shader that declares `type` reads it.
+frame::Texture givenTexture(const TextureSetting& setting, const ir::TextureType& type);
+
+/// Adds to `frame` a texture for each that `module` uses or `settings` names, and their samplers,
+/// but for those that `existing` binds.
 BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
-                           std::span<const TextureSetting> settings, frame::Extent targetSize);
+                           std::span<const TextureSetting> settings, frame::Extent targetSize,
+                           std::span<const frame::Binding> existing = {});
 
 }  // namespace matiz::scene
