@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emit/conflicts.hpp"
+#include "ir/texture_call.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::emit {
@@ -23,6 +24,7 @@ struct Site {
   Position statement = 0;  ///< The last of them.
   BlockId block;           ///< None if they are in several.
   uint32_t depth = 0;
+  bool maySkip = false;  ///< A user might not evaluate it.
 };
 
 /// What a block would bring to an expression that held it.
@@ -35,8 +37,8 @@ struct Summary {
 /// Goes through each block backwards, so that a value's users are placed before it is.
 class Planner {
  public:
-  Planner(const Module& module, std::vector<Inlining::Decision>& decisions)
-      : module_(module), decisions_(decisions), sites_(decisions.size()), conflicts_(module) {}
+  Planner(const Module& module, Selection selection, std::vector<Inlining::Decision>& decisions)
+      : module_(module), selection_(selection), decisions_(decisions), sites_(decisions.size()), conflicts_(module) {}
 
   void run() {
     for (const FunctionId function : reachableFunctions(module_)) {
@@ -76,10 +78,11 @@ class Planner {
     noteVariableUses(instruction);
 
     const bool canMove = site.block == block && own.limit >= site.statement && !isTooDeep &&
+                         !(site.maySkip && mustRun(instruction)) &&
                          (decision.uses == 1 || (decision.uses > 1 && isFreeToRepeat(instruction)));
     if (isReference(instruction) || (canMove && isExpression(id))) {
       decision.placement = Placement::Inline;
-      useOperands(instruction, {site.statement, site.block, site.depth + 1}, decision.uses);
+      useOperands(instruction, {site.statement, site.block, site.depth + 1, site.maySkip}, decision.uses);
     } else {
       decision.placement = Placement::Statement;
       const bool isYield = instruction.op == Op::Yield;
@@ -103,6 +106,11 @@ class Planner {
     if (branch.type == kVoid || arms.statements != 0) return Choice::Branch;
     if (yieldsOnly(branch.blocks[kElse], false)) return Choice::And;
     if (yieldsOnly(branch.blocks[kThen], true)) return Choice::Or;
+    if (selection_ == Selection::Lazy) {
+      // WebGL has no `?:` on structs and arrays.
+      const TypeKind kind = module_[branch.type].kind;
+      return kind == TypeKind::Struct || kind == TypeKind::Array ? Choice::Branch : Choice::Select;
+    }
     const bool isCheap = isInRoot_ || arms.cost <= kSelectBudget;
     return isCheap && module_[branch.type].isScalarOrVector() ? Choice::Select : Choice::Branch;
   }
@@ -135,6 +143,18 @@ class Planner {
     if (isInRoot_) return instruction.op == Op::Override || instruction.op == Op::Yield;
     if (instruction.op == Op::Let) return !isReference(instruction);
     return instruction.op == Op::Variable || has(instruction.op, kWrites | kControl | kTerminator);
+  }
+
+  /// Whether it may have an effect, or needs its neighbours to run it too.
+  bool mustRun(const Instruction& instruction) const {
+    if (isInRoot_) return false;
+    return has(instruction.op, kWrites | kControl | kUsesQuad) || hasImplicitLevel(instruction);
+  }
+
+  bool maySkipOperand(const Instruction& user, size_t position) const {
+    if (selection_ != Selection::Lazy) return false;
+    if (user.op == Op::Select) return position < 2 && module_[user.operands[2]].type == kBool;
+    return (user.op == Op::And || user.op == Op::Or) && user.type == kBool && position == 1;
   }
 
   bool isExpression(ValueId id) const {
@@ -186,7 +206,10 @@ class Planner {
   }
 
   void useOperands(const Instruction& instruction, const Site& site, uint32_t times) {
-    for (const ValueId operand : instruction.operands) use(operand, site, times);
+    for (size_t i = 0; i < instruction.operands.size(); ++i) {
+      use(instruction.operands[i], site, times);
+      if (maySkipOperand(instruction, i)) sites_[instruction.operands[i].index].maySkip = true;
+    }
     if (instruction.op != Op::Global) return;
     if (const ValueId size = module_[module_[instruction.global()].type].sizedBy) use(size, {}, 1);
   }
@@ -197,11 +220,13 @@ class Planner {
     site.block = uses == 0 || site.block == user.block ? user.block : BlockId{};
     site.statement = std::max(site.statement, user.statement);
     site.depth = std::max(site.depth, user.depth);
+    site.maySkip = site.maySkip || user.maySkip;
     decisions_[id.index].lastUse = site.statement;
     uses = static_cast<uint8_t>(std::min(uses + times, 2U));
   }
 
   const Module& module_;
+  Selection selection_;
   std::vector<Inlining::Decision>& decisions_;
   std::vector<Site> sites_;
   Conflicts conflicts_;
@@ -211,8 +236,8 @@ class Planner {
 
 }  // namespace
 
-Inlining::Inlining(const Module& module) : module_(module), decisions_(module.instructions.size()) {
-  Planner(module, decisions_).run();
+Inlining::Inlining(const Module& module, Selection selection) : module_(module), decisions_(module.instructions.size()) {
+  Planner(module, selection, decisions_).run();
 }
 
 std::vector<ValueId> Inlining::statementsOf(BlockId block) const {

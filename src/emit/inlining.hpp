@@ -19,7 +19,13 @@ enum class Choice : uint8_t {
   Branch,  ///< As a statement.
   And,     ///< `condition && then`
   Or,      ///< `condition || else`
-  Select,  ///< Both arms are so cheap and safe that both may be computed.
+  Select,  ///< As one expression, in the way that Selection says.
+};
+
+/// How a language picks one of two values by one bool.
+enum class Selection : uint8_t {
+  Eager,  ///< It computes both, so only an If with cheap and safe arms becomes an expression.
+  Lazy,   ///< It has `?:`, which also stands for Op::Select, as `&&` and `||` do for And and Or.
 };
 
 /// Decides which values are written inside their users. A value moves there only within its block
@@ -38,7 +44,7 @@ class Inlining {
     Position lastUse = 0;  ///< Of the last statement that uses it, or else declares it.
   };
 
-  explicit Inlining(const ir::Module& module);
+  explicit Inlining(const ir::Module& module, Selection selection = Selection::Eager);
 
   /// Constants and parameters, which are in no block, only have their uses counted.
   const Decision& operator[](ir::ValueId id) const { return decisions_[id.index]; }

@@ -12,13 +12,15 @@ struct LoopShape {
   std::vector<ir::ValueId> before;
   ir::ValueId initializer;
   ir::ValueId condition;
-  ir::ValueId update;
+  std::vector<ir::ValueId> updates;
   /// The test has statements of its own, so it belongs at the top of the body.
   bool hasLongTest = false;
-  /// The step is more than one simple statement, so no part of the header is filled.
+  /// The step does not fit, so no part of the header is filled.
   bool hasLongStep = false;
 };
 
-LoopShape shapeOf(const ir::Module& module, const Inlining& inlining, ir::ValueId loop);
+/// Only a language with a comma operator gets several updates.
+LoopShape shapeOf(const ir::Module& module, const Inlining& inlining, ir::ValueId loop,
+                  bool hasComma = false);
 
 }  // namespace matiz::emit

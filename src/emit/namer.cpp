@@ -29,7 +29,8 @@ std::string identifierFrom(std::string_view wanted) {
 }  // namespace
 
 std::string Namer::claim(std::string_view wanted, Position lastUse) {
-  const std::string stem = identifierFrom(wanted);
+  const std::string stem =
+      respell_ != nullptr ? identifierFrom(respell_(wanted)) : identifierFrom(wanted);
   std::string name = isReserved_(stem) ? stem + "_" : stem;
   while (!isFree(name) || (name != stem && isReserved_(name))) {
     name = stem + (stem.ends_with('_') ? "" : "_") + std::to_string(++lastSuffix_[stem]);

@@ -15,12 +15,18 @@ namespace matiz::emit {
 class Namer {
  public:
   using Predicate = std::function<bool(const std::string&)>;
+  /// Changes a name where a language forbids more than an added underscore can mend.
+  using Respell = std::string (*)(std::string_view);
 
-  explicit Namer(Predicate isReserved) : isReserved_(std::move(isReserved)) {}
+  explicit Namer(Predicate isReserved, Respell respell = nullptr)
+      : isReserved_(std::move(isReserved)), respell_(respell) {}
 
   /// `wanted` itself if it is free, `wanted_` if it is reserved, and otherwise `wanted_1` and on.
   /// A scope that opens at or after `lastUse` may take the name again, and hide this one.
   std::string claim(std::string_view wanted, Position lastUse = kNever);
+
+  /// Whether no claim stands in the way of `name`.
+  bool isFree(const std::string& name) const;
 
   /// Closing a scope frees the names claimed since it was opened.
   void openScope(Position start) { scopes_.push_back({start, claims_.size()}); }
@@ -38,9 +44,8 @@ class Namer {
     Position hiddenLastUse = 0;
   };
 
-  bool isFree(const std::string& name) const;
-
   Predicate isReserved_;
+  Respell respell_;
   /// 0 for a name that is not taken.
   std::unordered_map<std::string, Position> lastUses_;
   std::vector<Claim> claims_;

@@ -27,6 +27,7 @@ Precedence precedenceOf(Op op) {
 bool needsParentheses(Precedence operand, Precedence parent, Side side) {
   if (parent >= Precedence::Unary) return operand != Precedence::Primary;
   if (operand >= Precedence::Unary) return false;
+  if (parent == Precedence::Conditional) return operand == parent && side == Side::Left;
   if (operand == parent) {
     return side == Side::Right || parent == Precedence::Comparison || parent == Precedence::Shift;
   }

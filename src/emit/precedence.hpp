@@ -8,6 +8,7 @@ namespace matiz::emit {
 
 /// From loosest to tightest.
 enum class Precedence : uint8_t {
+  Conditional,
   LogicalOr,
   LogicalAnd,
   BitOr,

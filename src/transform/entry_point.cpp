@@ -91,6 +91,13 @@ void restoreReturns(Module& module, FunctionId root) {
   }
 }
 
+void flattenIntegerVaryings(Module& module, const EntryPoint& entry) {
+  for (const GlobalId id : entry.stage == Stage::Vertex ? entry.outputs : entry.inputs) {
+    Global& global = module[id];
+    if (isInteger(module[global.type].scalar)) global.io.interpolation = Interpolation::Flat;
+  }
+}
+
 GlobalId findBuiltin(const Module& module, const std::vector<GlobalId>& globals,
                      BuiltinValue builtin) {
   for (const GlobalId id : globals) {

@@ -24,6 +24,9 @@ void makeOutputsPrivate(ir::Module& module, ir::EntryPoint& entry);
 /// Makes `root` and its callees return zero where they would fall off their end without a result.
 void restoreReturns(ir::Module& module, ir::FunctionId root);
 
+/// Marks as flat the integers that `entry` hands to the next stage or takes from the last.
+void flattenIntegerVaryings(ir::Module& module, const ir::EntryPoint& entry);
+
 /// The one of `globals` that is the given built-in value, if any.
 ir::GlobalId findBuiltin(const ir::Module& module, const std::vector<ir::GlobalId>& globals,
                          ir::BuiltinValue builtin);

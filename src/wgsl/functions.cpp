@@ -394,7 +394,7 @@ class FunctionWriter {
       text_ += "loop";
       return;
     }
-    const bool isFor = shape.initializer || shape.update;
+    const bool isFor = shape.initializer || !shape.updates.empty();
     text_ += isFor ? "for (" : "while ";
     if (shape.initializer) simpleStatement(shape.initializer);
     if (isFor) text_ += "; ";
@@ -404,8 +404,8 @@ class FunctionWriter {
       text_ += "true";
     }
     if (!isFor) return;
-    text_ += shape.update ? "; " : ";";
-    if (shape.update) simpleStatement(shape.update);
+    text_ += shape.updates.empty() ? ";" : "; ";
+    for (const ValueId update : shape.updates) simpleStatement(update);
     text_ += ')';
   }
 

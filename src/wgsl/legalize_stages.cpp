@@ -4,6 +4,7 @@
 
 #include "ir/builder.hpp"
 #include "ir/walk.hpp"
+#include "transform/entry_point.hpp"
 
 namespace matiz::wgsl {
 namespace {
@@ -38,13 +39,6 @@ void ensurePosition(Module& module, EntryPoint& entry) {
       {.type = kVec4, .space = AddressSpace::Output, .io = {.builtin = BuiltinValue::Position}}));
 }
 
-void flattenIntegers(Module& module, const std::vector<GlobalId>& varyings) {
-  for (const GlobalId id : varyings) {
-    Global& global = module[id];
-    if (isInteger(module[global.type].scalar)) global.io.interpolation = Interpolation::Flat;
-  }
-}
-
 void separateEntryFunctions(Module& module) {
   if (module.entryPoints.size() < 2) return;
   std::vector<uint32_t> reachedBy(module.functions.size());
@@ -66,7 +60,7 @@ void legalizeStages(Module& module) {
   separateEntryFunctions(module);
   for (EntryPoint& entry : module.entryPoints) {
     if (entry.stage == Stage::Vertex) ensurePosition(module, entry);
-    flattenIntegers(module, entry.stage == Stage::Vertex ? entry.outputs : entry.inputs);
+    transform::flattenIntegerVaryings(module, entry);
   }
 }
 

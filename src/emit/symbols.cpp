@@ -1,0 +1,99 @@
+#include "emit/symbols.hpp"
+
+#include <algorithm>
+
+#include "ir/walk.hpp"
+
+namespace matiz::emit {
+
+using namespace ir;
+
+Symbols::Symbols(const Module& module, const Inlining& inlining)
+    : module_(module),
+      inlining_(inlining),
+      references_(module.functions.size()),
+      functionNames_(module.functions.size()),
+      typeNames_(module.types.size()),
+      isFunctionAdded_(module.functions.size()),
+      isTypeAdded_(module.types.size()),
+      isRootValue_(module.instructions.size()),
+      valueNames_(module.instructions.size()) {
+  for (const ValueId id : module[module.root].instructions) isRootValue_[id.index] = true;
+}
+
+const std::string& Symbols::operator[](TypeId id) const {
+  std::string& name = typeNames_[id.index];
+  if (name.empty()) name = spell(id);
+  return name;
+}
+
+const std::vector<std::string>& Symbols::memberNames(TypeId structure) const {
+  std::vector<std::string>& names = memberNames_[structure];
+  if (names.empty()) names = nameMembers(module_[structure]);
+  return names;
+}
+
+std::string Symbols::writtenPath(TypeId type, std::string_view path) const {
+  std::string written;
+  while (!path.empty()) {
+    std::string_view step = path.substr(0, path.find_first_of(".[", 1));
+    path.remove_prefix(step.size());
+    if (step[0] == '[') {
+      written.append(step).append(afterIndex(module_[type]));
+      type = module_[type].element;
+      continue;
+    }
+    if (step[0] == '.') {
+      written += '.';
+      step.remove_prefix(1);
+    }
+    const std::vector<Member>& members = module_[type].members;
+    const auto member = std::ranges::find(members, step, &Member::name);
+    if (member == members.end()) return written.append(step).append(path);
+    written += memberNames(type)[member - members.begin()];
+    type = member->type;
+  }
+  return written;
+}
+
+void Symbols::collect(ValueId id, References& references) {
+  if (inlining_[id].placement == Placement::Dropped) return;
+  const Instruction& instruction = module_[id];
+  if (const std::string_view name = builtinOf(id); !name.empty()) references.builtins.insert(name);
+  if (instruction.op == Op::Call) references.callees.insert(instruction.callee());
+  addType(instruction.type);
+  for (const ValueId operand : instruction.operands) {
+    if (isRootValue_[operand.index]) references.rootValues.insert(operand);
+    addType(module_[operand].type);
+  }
+}
+
+void Symbols::addFunctions(FunctionId root) {
+  for (const FunctionId id : reachableFunctions(module_, root)) {
+    if (isFunctionAdded_[id.index]) continue;
+    isFunctionAdded_[id.index] = true;
+    functions_.push_back(id);
+    addType(module_[id].result);
+    for (const ValueId parameter : module_[id].parameters) addType(module_[parameter].type);
+    walk(module_, module_[id].body, [&](ValueId value) { collect(value, references_[id.index]); });
+  }
+}
+
+void Symbols::addType(TypeId id) {
+  if (!id || isTypeAdded_[id.index]) return;
+  isTypeAdded_[id.index] = true;
+  const Type& type = module_[id];
+  addType(type.element);
+  for (const Member& member : type.members) addType(member.type);
+  types_.push_back(id);
+}
+
+std::unordered_set<std::string_view> Symbols::namesUsedBy(FunctionId function) const {
+  const References& references = references_[function.index];
+  std::unordered_set<std::string_view> names = references.builtins;
+  for (const ValueId value : references.rootValues) names.insert((*this)[value]);
+  for (const FunctionId callee : references.callees) names.insert((*this)[callee]);
+  return names;
+}
+
+}  // namespace matiz::emit

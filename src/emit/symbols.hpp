@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "emit/inlining.hpp"
+
+namespace matiz::emit {
+
+/// Whether a host binds something to it.
+inline bool isResource(const ir::Global& global) {
+  return global.space == ir::AddressSpace::Uniform || global.space == ir::AddressSpace::Storage ||
+         global.space == ir::AddressSpace::Handle;
+}
+
+/// What one text declares outside functions, and the name of everything in it.
+class Symbols {
+ public:
+  virtual ~Symbols() = default;
+
+  /// Callees first.
+  const std::vector<ir::FunctionId>& functions() const { return functions_; }
+  /// Each after those that it holds.
+  const std::vector<ir::TypeId>& types() const { return types_; }
+
+  const std::string& operator[](ir::ValueId id) const { return valueNames_[id.index]; }
+  const std::string& operator[](ir::FunctionId id) const { return functionNames_[id.index]; }
+  const std::string& operator[](ir::TypeId id) const;
+  const std::vector<std::string>& memberNames(ir::TypeId structure) const;
+  /// A path such as `.lights[1].colour` within `type`, with each member under its written name.
+  std::string writtenPath(ir::TypeId type, std::string_view path) const;
+  /// What is written after an index into `array`.
+  virtual std::string_view afterIndex(const ir::Type& /*array*/) const { return {}; }
+
+  void setName(ir::ValueId id, std::string name) { valueNames_[id.index] = std::move(name); }
+
+ protected:
+  /// What the text of one function, or of the root block, refers to.
+  struct References {
+    std::unordered_set<std::string_view> builtins;
+    std::unordered_set<ir::ValueId> rootValues;
+    std::unordered_set<ir::FunctionId> callees;
+  };
+
+  Symbols(const ir::Module& module, const Inlining& inlining);
+
+  /// Of a type that has not been given a name.
+  virtual std::string spell(ir::TypeId id) const = 0;
+  virtual std::vector<std::string> nameMembers(const ir::Type& structure) const = 0;
+  /// The built-in function that `id` is written with, if any.
+  virtual std::string_view builtinOf(ir::ValueId id) const = 0;
+
+  // These also add the types that they meet.
+  void collect(ir::ValueId id, References& references);
+  void addFunctions(ir::FunctionId root);  ///< And all that it calls.
+  void addType(ir::TypeId id);
+
+  /// The names that the locals of `function` must not hide.
+  std::unordered_set<std::string_view> namesUsedBy(ir::FunctionId function) const;
+
+  const ir::Module& module_;
+  const Inlining& inlining_;
+  std::vector<References> references_;  ///< By function.
+  std::vector<std::string> functionNames_;
+  mutable std::vector<std::string> typeNames_;
+  mutable std::unordered_map<ir::TypeId, std::vector<std::string>> memberNames_;
+
+ private:
+  std::vector<ir::FunctionId> functions_;
+  std::vector<ir::TypeId> types_;
+  std::vector<bool> isFunctionAdded_;
+  std::vector<bool> isTypeAdded_;
+  std::vector<bool> isRootValue_;
+  std::vector<std::string> valueNames_;
+};
+
+}  // namespace matiz::emit

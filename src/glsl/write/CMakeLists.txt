@@ -1,0 +1,1 @@
+matiz_library(glsl_write matiz_glsl matiz_emit matiz_transform)
