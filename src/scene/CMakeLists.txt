@@ -6,3 +6,6 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 matiz_library(scene matiz_frame matiz_glsl matiz_transform)
 target_link_libraries(matiz_scene PRIVATE nlohmann_json::nlohmann_json tinyexr::tinyexr
                                           PkgConfig::stb)
+
+add_subdirectory(mesh)
+target_link_libraries(matiz_scene PRIVATE matiz_mesh)

@@ -9,7 +9,6 @@
 #include "base/limits.hpp"
 #include "frame/image.hpp"
 #include "ir/walk.hpp"
-#include "transform/vertex_meaning.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -21,11 +20,6 @@ struct Corner {
   double v;
 };
 constexpr std::array<Corner, 6> kQuad{{{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}}};
-
-struct Attribute {
-  ir::GlobalId global;
-  VertexMeaning meaning;
-};
 
 frame::Texel valueAt(VertexMeaning meaning, Corner corner, ir::Coordinates coordinates) {
   const auto [u, v] = corner;
@@ -41,26 +35,6 @@ frame::Texel valueAt(VertexMeaning meaning, Corner corner, ir::Coordinates coord
   return {1, 1, 1, 1};
 }
 
-/// Where no name says "position", the first vector of floats is.
-std::vector<Attribute> guessAttributes(const frame::Shader& shader) {
-  const ir::Module& module = *shader.module;
-  std::vector<Attribute> attributes;
-  for (const ir::GlobalId id : shader.entry().inputs) {
-    if (module[id].io.builtin != ir::BuiltinValue::None) continue;
-    attributes.push_back(
-        {id, transform::guessVertexMeaning(module.nameOf(id), module[module[id].type])});
-  }
-  const auto isPosition = [](const Attribute& a) { return a.meaning == VertexMeaning::Position; };
-  if (std::any_of(attributes.begin(), attributes.end(), isPosition)) return attributes;
-  for (Attribute& attribute : attributes) {
-    const ir::Type& type = module[module[attribute.global].type];
-    if (!ir::isFloat(type.scalar) || type.width == 1) continue;
-    attribute.meaning = VertexMeaning::Position;
-    break;
-  }
-  return attributes;
-}
-
 /// Each attribute takes four 32-bit components, as a texel of this format does.
 const ir::FormatInfo& storageOf(const ir::Type& type) {
   if (type.scalar == ir::ScalarKind::Int) return ir::info(ir::TextureFormat::RGBA32Sint);
@@ -69,10 +43,10 @@ const ir::FormatInfo& storageOf(const ir::Type& type) {
 }
 
 void addQuad(frame::Frame& frame, frame::RenderPipeline& pipeline, frame::Draw& draw,
-             std::span<const Attribute> attributes) {
+             std::span<const GuessedAttribute> attributes) {
   const ir::Module& module = *pipeline.vertex.module;
   frame::VertexLayout& layout = pipeline.vertexLayouts.emplace_back();
-  for (const Attribute& attribute : attributes) {
+  for (const GuessedAttribute& attribute : attributes) {
     const ir::Global& global = module[attribute.global];
     const ir::FormatInfo& storage = storageOf(module[global.type]);
     layout.attributes.push_back({global.io.location, {storage.encoding}, layout.stride});
@@ -112,9 +86,30 @@ uint32_t guessVertexCount(const frame::Shader& shader) {
 
 }  // namespace
 
+std::vector<GuessedAttribute> guessAttributes(const frame::Shader& shader) {
+  const ir::Module& module = *shader.module;
+  std::vector<GuessedAttribute> attributes;
+  for (const ir::GlobalId id : shader.entry().inputs) {
+    if (module[id].io.builtin != ir::BuiltinValue::None) continue;
+    attributes.push_back(
+        {id, transform::guessVertexMeaning(module.nameOf(id), module[module[id].type])});
+  }
+  const auto isPosition = [](const GuessedAttribute& a) {
+    return a.meaning == VertexMeaning::Position;
+  };
+  if (std::any_of(attributes.begin(), attributes.end(), isPosition)) return attributes;
+  for (GuessedAttribute& attribute : attributes) {
+    const ir::Type& type = module[module[attribute.global].type];
+    if (!ir::isFloat(type.scalar) || type.width == 1) continue;
+    attribute.meaning = VertexMeaning::Position;
+    break;
+  }
+  return attributes;
+}
+
 void addGeometry(Scene& scene, frame::RenderPipeline& pipeline, frame::Draw& draw,
                  std::optional<uint32_t> vertexCount) {
-  const std::vector<Attribute> attributes = guessAttributes(pipeline.vertex);
+  const std::vector<GuessedAttribute> attributes = guessAttributes(pipeline.vertex);
   if (attributes.empty()) {
     draw.count = vertexCount.value_or(guessVertexCount(pipeline.vertex));
     if (draw.count == 4) pipeline.topology = frame::Topology::TriangleStrip;

@@ -1,10 +1,20 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "scene/scene.hpp"
+#include "transform/vertex_meaning.hpp"
 
 namespace matiz::scene {
+
+struct GuessedAttribute {
+  ir::GlobalId global;
+  transform::VertexMeaning meaning;
+};
+
+/// Where no name says "position", the first vector of floats is.
+std::vector<GuessedAttribute> guessAttributes(const frame::Shader& shader);
 
 /// Gives the user's vertex shader something to draw: a quad that fills the screen, its attributes
 /// guessed by name, or the vertices that a shader without attributes makes by itself.

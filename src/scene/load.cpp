@@ -9,6 +9,8 @@
 #include "ir/walk.hpp"
 #include "scene/geometry.hpp"
 #include "scene/inputs.hpp"
+#include "scene/mesh/draws.hpp"
+#include "scene/mesh/model_scene.hpp"
 #include "scene/parse.hpp"
 #include "transform/add_fullscreen_vertex.hpp"
 #include "transform/vertex_meaning.hpp"
@@ -45,6 +47,10 @@ class SceneMaker {
     pass_.name = sources_.name;
     addColorTargets();
     addDepthTarget();
+    if (!options_.mesh.empty()) {
+      mesh::drawWithShaders(scene_, pass_, pipeline_, options_, uniformFileBeside(sources_));
+      return std::move(scene_);
+    }
 
     frame::Draw& draw = pass_.draws.emplace_back();
     addVertices(draw);
@@ -68,7 +74,12 @@ class SceneMaker {
       throw inputError("'{}' is a vertex shader; give its fragment shader too", sources_.path);
     }
     transform::widenOutputs(*module, *fragment);
-    if (module->findEntryPoint(Stage::Vertex) == nullptr) {
+    const bool lacksVertex = module->findEntryPoint(Stage::Vertex) == nullptr;
+    if (!options_.mesh.empty() && (lacksVertex || sources_.hasAddedVertex)) {
+      scene_.assumed.push_back(
+          {"vertex stage", "one that projects the model", sources_.name + ".vert"});
+      mesh::addMeshVertex(*module);
+    } else if (lacksVertex) {
       assumeVaryings(*module, *fragment);
       transform::addFullscreenVertex(*module, *fragment);
     }
@@ -147,10 +158,11 @@ class SceneMaker {
     const bool writesDepth = std::any_of(outputs.begin(), outputs.end(), [&](ir::GlobalId id) {
       return module[id].io.builtin == ir::BuiltinValue::FragDepth;
     });
-    if (!writesDepth && options_.depthTest != true) return;
+    const bool testsDepth = options_.depthTest.value_or(!options_.mesh.empty());
+    if (!writesDepth && !testsDepth) return;
     pass_.depth = {addTarget("depth", TextureFormat::Depth32Float, options_.samples.value_or(1))};
     pipeline_.depthStencil.write = true;
-    if (options_.depthTest == true) pipeline_.depthStencil.compare = frame::Compare::Less;
+    if (testsDepth) pipeline_.depthStencil.compare = frame::Compare::Less;
   }
 
   frame::TextureView addTarget(const std::string& name, TextureFormat format, uint32_t samples) {

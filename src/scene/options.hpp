@@ -59,6 +59,7 @@ struct Options {
   std::vector<UniformSetting> uniforms;  ///< These override the file, and later ones earlier ones.
   std::vector<TextureSetting> textures;
 
+  std::string mesh;  ///< A model's file, `sphere` or `plane`, for the shaders to draw.
   std::string view;  ///< Where the input has several.
   std::optional<uint32_t> vertexCount;
   std::optional<frame::Cull> cull;

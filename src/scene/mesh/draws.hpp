@@ -18,6 +18,7 @@ namespace matiz::scene::mesh {
 
 /// Adds a vertex stage that projects `position` and feeds each varying of the first fragment stage
 /// by its meaning. A module that has no fragment stage, or is empty, gains one for depth alone.
+/// It replaces any vertex stage that was there.
 void addMeshVertex(ir::Module& module);
 
 struct ModelDraws {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,10 +56,10 @@ struct Instance {
   Matrix transform = kIdentity;  ///< To the model's world.
 };
 
-/// The bytes of an image file, which are decoded only if a material is drawn.
-struct EncodedImage {
-  std::string name;
-  std::string bytes;
+/// An image file, which is read only if a material that uses it is drawn.
+struct ImageSource {
+  std::string name;  ///< Its path, unless it is embedded.
+  std::optional<std::string> embedded;
 };
 
 struct TextureUse {
@@ -93,12 +94,15 @@ struct Material {
 };
 
 struct Model {
+  std::string path;
   std::string name;  ///< The file's stem.
   std::vector<Primitive> primitives;
   std::vector<Instance> instances;  ///< In the order of the node tree.
   std::vector<Camera> cameras;
   std::vector<Material> materials;
-  std::vector<EncodedImage> images;
+  std::vector<ImageSource> images;
+  /// What the file has that would change its picture, and that is not drawn.
+  std::set<std::string> leftOut;
 };
 
 }  // namespace matiz::scene::mesh

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "frame/frame.hpp"
-#include "ir/layout.hpp"
 #include "scene/mesh/camera.hpp"
 #include "scene/options.hpp"
 
