@@ -93,6 +93,8 @@ void addSceneOptions(CLI::App& app, scene::Options& options) {
   addOption(app, "--texture", "NAME=SRC[,nearest|linear|mipmap][,clamp|repeat]",
             "SRC is an image, noise:WxH:FORMAT or smooth:WxH:FORMAT",
             [&](Text text) { options.textures.push_back(scene::parseTextureSetting(text)); });
+  addOption(app, "--mesh", "FILE|sphere|plane", "A glTF, GLB, OBJ, PLY or STL model to draw",
+            [&](Text text) { options.mesh = text; });
   addOption(app, "--draw", "N", "How many vertices the vertex shader draws",
             [&](Text text) { options.vertexCount = positive(scene::parseUnsigned(text)); });
   addChoice(app, "--cull", "Which faces to drop", options.cull,
