@@ -74,7 +74,9 @@ void addSourceOptions(CLI::App& app, Request& request) {
             {{"auto", Dialect::Auto},
              {"es100", Dialect::Es100},
              {"es300", Dialect::Es300},
-             {"shadertoy", Dialect::Shadertoy}});
+             {"three", Dialect::Three},
+             {"shadertoy", Dialect::Shadertoy},
+             {"desktop", Dialect::Desktop}});
 }
 
 void addSceneOptions(CLI::App& app, scene::Options& options) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <unordered_map>
 
+#include "glsl/conversions.hpp"
+#include "glsl/later_functions.hpp"
 #include "glsl/operators.hpp"
 #include "glsl/texture_functions.hpp"
 #include "ir/typing.hpp"
@@ -11,8 +13,7 @@
 namespace matiz::glsl {
 namespace {
 
-/// A function that the table of operations lacks. Gives no id if the arguments do not fit.
-using Expansion = ValueId (*)(Context& context, const CallSite& call);
+constexpr size_t kMostArguments = 4;
 
 bool isFloats(const Context& context, TypeId type) {
   return context.module[type].isScalarOrVector() &&
@@ -23,7 +24,7 @@ ValueId expandModf(Context& context, const CallSite& call) {
   if (call.arguments.size() != 2) return {};
   const Argument& x = call.arguments[0];
   const Argument& target = call.arguments[1];
-  if (!isFloats(context, x.type) || target.type != x.type) return {};
+  if (!isFloats(context, x.type) || target.source.type != x.type) return {};
   markWritten(context, target.source);
   discardRead(context, target);
   const ir::Builder builder = context.at(call.span);
@@ -70,6 +71,11 @@ struct Builtin {
   std::vector<const ir::OpInfo*> rows;
   Expansion expansion = nullptr;
   bool needsEs300 = true;
+  bool needsEs310 = false;
+
+  bool isIn(const Features& features) const {
+    return needsEs310 ? features.es310 : features.es300 || !needsEs300;
+  }
 };
 
 std::unordered_map<std::string_view, Builtin> makeBuiltins() {
@@ -83,10 +89,14 @@ std::unordered_map<std::string_view, Builtin> makeBuiltins() {
       {"intBitsToFloat", {{}, expandBitcast<Int, Float>}},
       {"uintBitsToFloat", {{}, expandBitcast<Uint, Float>}},
   };
+  for (const auto& [name, expansion] : laterFunctions()) {
+    table[name] = {.expansion = expansion, .needsEs310 = true};
+  }
   for (const ir::OpInfo& row : ir::allOps()) {
-    if (row.glsl.empty() || ir::has(row.op, ir::kGlslDesktop)) continue;
+    if (row.glsl.empty()) continue;
     Builtin& builtin = table[row.glsl];
     builtin.rows.push_back(&row);
+    builtin.needsEs310 = ir::has(row.op, ir::kGlslDesktop);
     if (!ir::has(row.op, ir::kGlsl300)) builtin.needsEs300 = false;
   }
   return table;
@@ -97,20 +107,22 @@ const std::unordered_map<std::string_view, Builtin>& builtins() {
   return kBuiltins;
 }
 
-/// The table admits what either language does. This leaves what GLSL ES does.
+/// The table admits what either language does. This leaves what GLSL does.
 bool isInGlsl(const Features& features, const ir::OpInfo& row, const ir::Type& first,
               const ir::Type& last) {
   if (ir::has(row.op, ir::kGlsl300) && !features.es300) return false;
   const bool isRelational = !row.symbol.empty() || row.op == Op::Any || row.op == Op::All;
   if (isRelational) return first.kind == TypeKind::Vector;
-  if (row.op == Op::Select) return first.scalar == ScalarKind::Float && first.width == last.width;
+  if (row.op == Op::Select) {
+    return (features.es310 || first.scalar == ScalarKind::Float) && first.width == last.width;
+  }
   if (row.kinds.empty() || first.scalar == ScalarKind::Float) return true;
   return features.es300 && row.op != Op::Dot &&
          (row.op != Op::Abs || first.scalar == ScalarKind::Int);
 }
 
 bool fits(const Context& context, const ir::OpInfo& row, const CallSite& call) {
-  std::array<TypeId, 4> storage;
+  std::array<TypeId, kMostArguments> storage;
   if (call.arguments.empty() || call.arguments.size() > storage.size()) return false;
   const std::span types(storage.data(), call.arguments.size());
   std::ranges::transform(call.arguments, types.begin(), &Argument::type);
@@ -166,6 +178,30 @@ ValueId applyRow(Context& context, const ir::OpInfo& row, const CallSite& call) 
                           : builder.op(row.op, std::move(values));
 }
 
+ValueId applyBuiltin(Context& context, const Builtin& builtin, const CallSite& call) {
+  ValueId value = builtin.expansion != nullptr ? builtin.expansion(context, call) : ValueId{};
+  for (const ir::OpInfo* row : builtin.rows) {
+    if (!value) value = applyRow(context, *row, call);
+  }
+  return value;
+}
+
+/// Tries the call with its first `count` arguments converted to `kind`, and leaves nothing behind
+/// if they do not fit.
+ValueId applyPromoted(Context& context, const Builtin& builtin, const CallSite& call,
+                      ScalarKind kind, size_t count) {
+  std::vector<Argument> arguments(call.arguments.begin(), call.arguments.end());
+  const BlockId trial = context.newBlock();
+  const ValueId value = context.inBlock(trial, [&] {
+    for (Operand& argument : std::span(arguments).first(count)) {
+      argument = promote(context, argument, kind);
+    }
+    return applyBuiltin(context, builtin, {call.name, call.span, arguments});
+  });
+  if (value) context.splice(trial, context.block);
+  return value;
+}
+
 Error noOverload(const Context& context, const CallSite& call) {
   std::string hint;
   for (const Argument& argument : call.arguments) {
@@ -180,11 +216,18 @@ std::optional<Operand> callBuiltin(Context& context, const CallSite& call) {
   const auto found = builtins().find(call.name);
   if (found == builtins().end()) return callTextureFunction(context, call);
   const Builtin& builtin = found->second;
+  if (builtin.needsEs310 && !context.features.es310) {
+    throw context.error(call.span, "'{}' needs GLSL ES 3.10 or desktop GLSL", call.name);
+  }
   if (builtin.needsEs300) context.requireEs300(call.span, fmt::format("'{}'", call.name));
 
-  ValueId value = builtin.expansion != nullptr ? builtin.expansion(context, call) : ValueId{};
-  for (const ir::OpInfo* row : builtin.rows) {
-    if (!value) value = applyRow(context, *row, call);
+  ValueId value = applyBuiltin(context, builtin, call);
+  // Where a function takes integers of their own kind, they come last.
+  for (const ScalarKind kind : {ScalarKind::Uint, ScalarKind::Float}) {
+    for (size_t count = call.arguments.size(); !value && context.features.desktop && count > 0;
+         --count) {
+      if (count <= kMostArguments) value = applyPromoted(context, builtin, call, kind, count);
+    }
   }
   if (!value) throw noOverload(context, call);
   const ir::Instruction& result = context.module[value];
@@ -194,14 +237,14 @@ std::optional<Operand> callBuiltin(Context& context, const CallSite& call) {
 
 bool isBuiltinFunction(const Features& features, std::string_view name) {
   const auto found = builtins().find(name);
-  if (found != builtins().end()) return features.es300 || !found->second.needsEs300;
+  if (found != builtins().end()) return found->second.isIn(features);
   return std::ranges::count(textureFunctionNames(features), name) != 0;
 }
 
 std::vector<std::string_view> builtinFunctionNames(const Features& features) {
   std::vector<std::string_view> names = textureFunctionNames(features);
   for (const auto& [name, builtin] : builtins()) {
-    if (features.es300 || !builtin.needsEs300) names.push_back(name);
+    if (builtin.isIn(features)) names.push_back(name);
   }
   return names;
 }

@@ -34,6 +34,12 @@ constexpr BuiltinVariable kVariables[] = {
      &Features::es300},
     {"gl_InstanceID", Stage::Vertex, kIn, ir::kUint, BuiltinValue::InstanceIndex, kHigh,
      &Features::es300},
+    {"gl_VertexIndex", Stage::Vertex, kIn, ir::kUint, BuiltinValue::VertexIndex, kHigh,
+     &Features::es310},
+    {"gl_InstanceIndex", Stage::Vertex, kIn, ir::kUint, BuiltinValue::InstanceIndex, kHigh,
+     &Features::es310},
+    {"gl_SampleID", Stage::Fragment, kIn, ir::kUint, BuiltinValue::SampleIndex, kHigh,
+     &Features::es310},
     {"gl_FragCoord", Stage::Fragment, kIn, ir::kVec4, BuiltinValue::FragCoord, kHigh},
     {"gl_FrontFacing", Stage::Fragment, kIn, ir::kBool, BuiltinValue::FrontFacing, {}},
     {"gl_PointCoord", Stage::Fragment, kIn, ir::kVec2, BuiltinValue::PointCoord, kMedium},
@@ -82,11 +88,14 @@ const BuiltinVariable* findRow(const Context& context, const Token& name) {
   if (row->feature == &Features::es300) {
     context.requireEs300(name.span, fmt::format("'{}'", name.text));
   }
+  if (row->feature == &Features::es310) {
+    throw context.error(name.span, "'{}' needs desktop GLSL", name.text);
+  }
   if (row->builtin == BuiltinValue::FragDepth) {
     throw context.error(name.span, "'{}' needs GLSL ES 1.00 and GL_EXT_frag_depth", name.text);
   }
-  throw context.error(name.span, "GLSL ES 3.00 has no '{}'; declare an 'out vec4' and write that",
-                      name.text);
+  throw context.error(name.span, "{} has no '{}'; declare an 'out vec4' and write that",
+                      context.features.es310 ? "this version" : "GLSL ES 3.00", name.text);
 }
 
 Symbol& declareOnce(Context& context, const BuiltinVariable& row, const Token& name,

@@ -5,7 +5,9 @@
 #include "base/suggest.hpp"
 #include "glsl/builtin_functions.hpp"
 #include "glsl/constructors.hpp"
+#include "glsl/conversions.hpp"
 #include "glsl/expressions.hpp"
+#include "glsl/separate_textures.hpp"
 #include "glsl/shadertoy.hpp"
 #include "glsl/type_syntax.hpp"
 
@@ -27,6 +29,44 @@ std::vector<Argument> parseArguments(Context& context) {
   return arguments;
 }
 
+/// How far each argument is from its parameter: 0 for the same type, then a conversion to float,
+/// then one to uint, which early versions lack. Nothing if one does not fit.
+std::optional<std::vector<int>> distancesTo(const Context& context, const Signature& overload,
+                                            const CallSite& call) {
+  if (overload.parameters.size() != call.arguments.size()) return {};
+  std::vector<int> distances(call.arguments.size());
+  for (size_t i = 0; i < distances.size(); ++i) {
+    const Parameter& parameter = overload.parameters[i];
+    TypeId from = call.arguments[i].type;
+    TypeId to = parameter.type;
+    if (from == to) continue;
+    if (parameter.direction == Direction::Out) std::swap(from, to);
+    if (parameter.direction == Direction::InOut || !converts(context, from, to)) return {};
+    distances[i] = context.module[to].scalar == ScalarKind::Float ? 1 : 2;
+  }
+  return distances;
+}
+
+/// The overload that is no worse than any other for any argument.
+Signature* findConverting(const Context& context, const Symbol& function, const CallSite& call) {
+  std::vector<std::pair<Signature*, std::vector<int>>> viable;
+  for (Signature* overload : function.overloads) {
+    if (auto distances = distancesTo(context, *overload, call)) {
+      viable.emplace_back(overload, std::move(*distances));
+    }
+  }
+  for (const auto& candidate : viable) {
+    const auto beats = [&](const auto& other) {
+      return std::ranges::equal(candidate.second, other.second, std::less_equal());
+    };
+    if (std::ranges::all_of(viable, beats)) return candidate.first;
+  }
+  if (viable.empty()) return nullptr;
+  throw context.conflict(
+      call.span, fmt::format("'{}' fits several functions equally well", describe(context, call)),
+      viable[0].first->result.span);
+}
+
 Signature* findOverload(const Context& context, const Symbol& function, const CallSite& call) {
   for (Signature* overload : function.overloads) {
     if (std::ranges::equal(overload->parameters, call.arguments, {}, &Parameter::type,
@@ -40,7 +80,7 @@ Signature* findOverload(const Context& context, const Symbol& function, const Ca
   for (Signature* overload : function.overloads) {
     if (std::ranges::equal(overload->parameters, call.arguments, couldFit)) return overload;
   }
-  return nullptr;
+  return findConverting(context, function, call);
 }
 
 /// Whether the callee may work on the caller's own variable, with no copy in and out.
@@ -48,7 +88,8 @@ bool canPassDirectly(const Context& context, const Signature& callee, const Call
                      size_t position, uint32_t writesAtCall) {
   const Argument& argument = call.arguments[position];
   const Operand& place = argument.source;
-  if (place.value != place.variable->value || !place.components.empty() ||
+  if (place.type != callee.parameters[position].type || place.value != place.variable->value ||
+      !place.components.empty() ||
       context.module.typeOf(place.value).space != ir::AddressSpace::Function ||
       argument.writes != writesAtCall) {
     return false;
@@ -60,14 +101,31 @@ bool canPassDirectly(const Context& context, const Signature& callee, const Call
   return true;
 }
 
+/// A separate texture or sampler that is passed on can no longer change what it is.
+void settleAsDeclared(Context& context, ValueId handle, const Argument& argument, TypeId type) {
+  const bool isSampler = context.module[type].kind == TypeKind::Sampler;
+  ir::Type declared = context.module.typeOf(handle);
+  declared.texture.depth = false;
+  ir::Types& types = context.module.types;
+  settleHandle(context, handle,
+               declared.kind == TypeKind::Texture
+                   ? types.texture(declared.texture)
+                   : types.sampler(isSampler && types[type].comparison),
+               argument.span);
+}
+
 void passByValue(Context& context, Argument& argument, TypeId type, std::vector<ValueId>& values) {
   settleChannel(context, argument, type);
-  requireType(context, argument, type, "this argument");
-  if (argument.value) values.push_back(argument.value);
+  const ValueId data = coerce(context, argument, type, "this argument").value;
+  if (data) values.push_back(data);
   const uint64_t samplers = context.types.facts(type).resources;
   for (uint32_t i = 0; i < samplers; ++i) {
     const Resource resource = resourceOf(context, argument, i);
-    values.insert(values.end(), {resource.value, resource.sampler});
+    for (const ValueId handle : {resource.value, resource.sampler}) {
+      if (!handle) continue;
+      if (!resource.value || !resource.sampler) settleAsDeclared(context, handle, argument, type);
+      values.push_back(handle);
+    }
   }
 }
 
@@ -101,7 +159,12 @@ Operand callFunction(Context& context, Signature& callee, const CallSite& call) 
 
   const ValueId result = builder.call(callee.function, std::move(values));
   for (const auto& [target, copy] : copies) {
-    store(context, *target, builder.at(target->span).load(copy), target->span);
+    const ir::Builder after = builder.at(target->span);
+    ValueId value = after.load(copy);
+    if (context.module[value].type != target->type) {
+      value = after.convert(context.module[target->type].scalar, value);
+    }
+    store(context, *target, value, target->span);
   }
   if (context.function != nullptr) {
     context.function->calls.push_back({&callee, call.span});
@@ -140,6 +203,56 @@ Error unknownFunction(const Context& context, const Token& name) {
                        didYouMean(name.text, names));
 }
 
+/// Gives `call`'s result. The IR has no arrays of samplers, so where an argument picks one at run
+/// time, this branches to a call for each element.
+template <class Apply>
+Operand forEachPick(Context& context, const CallSite& call, const Apply& apply) {
+  const auto picks = [](const Argument& argument) {
+    return argument.pick.index && argument.firstResource;
+  };
+  const auto picking = std::ranges::find_if(call.arguments, picks);
+  if (picking == call.arguments.end()) return apply(call);
+  if (std::ranges::any_of(picking + 1, call.arguments.end(), picks)) {
+    throw context.error(call.span, "a call that picks two samplers at run time is not supported");
+  }
+  const Pick pick = std::exchange(picking->pick, {});
+  const uint32_t firstResource = *picking->firstResource;
+  const auto among = [&](const auto& self, uint32_t begin, uint32_t end) -> Operand {
+    if (begin + 1 == end) {
+      picking->firstResource = firstResource + (begin * pick.stride);
+      return apply(call);
+    }
+    const ir::Builder builder = context.at(call.span);
+    const uint32_t middle = (begin + end) / 2;
+    const ValueId bound = builder.number(context.module[pick.index].type, middle);
+    const ValueId branch = builder.branch(builder.op(Op::Less, {pick.index, bound}));
+    Operand result;
+    for (const ir::IfBlock side : {ir::kThen, ir::kElse}) {
+      const ir::Builder arm = builder.inside(branch, side);
+      result = context.inBlock(arm.block(), [&] {
+        return side == ir::kThen ? self(self, begin, middle) : self(self, middle, end);
+      });
+      // Only an If with a result may stand wherever an expression can.
+      const ValueId value = result.type == ir::kVoid ? arm.boolean(false) : result.value;
+      arm.jump(Op::Yield, value);
+      context.module[branch].type = context.module[value].type;
+    }
+    return {result.type, branch, call.span};
+  };
+  return among(among, 0, pick.count);
+}
+
+Operand callNamed(Context& context, const Token& name, const Symbol* symbol, const CallSite& call) {
+  if (symbol != nullptr) {
+    if (Signature* callee = findOverload(context, *symbol, call)) {
+      return callFunction(context, *callee, call);
+    }
+    if (!isBuiltinFunction(context.features, name.text)) throw noOverload(context, *symbol, call);
+  }
+  if (const std::optional<Operand> result = callBuiltin(context, call)) return *result;
+  throw unknownFunction(context, name);
+}
+
 }  // namespace
 
 bool CallSite::hasConstantArguments() const {
@@ -153,16 +266,11 @@ Operand parseCall(Context& context) {
     throw context.conflict(name.span, fmt::format("'{}' is not a function here", name.text),
                            symbol->span);
   }
+  if (symbol == nullptr) context.refuseUnsupported(name);
   std::vector<Argument> arguments = parseArguments(context);
   const CallSite call{name.text, context.cursor.since(name.span), arguments};
-  if (symbol != nullptr) {
-    if (Signature* callee = findOverload(context, *symbol, call)) {
-      return callFunction(context, *callee, call);
-    }
-    if (!isBuiltinFunction(context.features, name.text)) throw noOverload(context, *symbol, call);
-  }
-  if (const std::optional<Operand> result = callBuiltin(context, call)) return *result;
-  throw unknownFunction(context, name);
+  return forEachPick(context, call,
+                     [&](const CallSite& one) { return callNamed(context, name, symbol, one); });
 }
 
 Operand parseConstructor(Context& context) {
@@ -177,7 +285,9 @@ void discardRead(Context& context, const Argument& argument) {
   std::vector<ValueId>& list = context.module[context.block].instructions;
   for (ValueId read = argument.value; read != argument.source.value;
        read = context.module[read].operands[0]) {
-    list.erase(std::prev(std::find(list.rbegin(), list.rend(), read).base()));
+    const auto found = std::find(list.rbegin(), list.rend(), read);
+    if (found == list.rend()) return;
+    list.erase(std::prev(found.base()));
   }
 }
 

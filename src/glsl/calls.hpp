@@ -28,7 +28,8 @@ Operand parseCall(Context& context);
 /// `type(...)`.
 Operand parseConstructor(Context& context);
 
-/// Takes back the read of an argument that turns out to be written instead.
+/// Takes back the read of an argument that turns out to be written instead, if the current block
+/// has it.
 void discardRead(Context& context, const Argument& argument);
 
 /// As `name(vec3, float)`.

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "glsl/conversions.hpp"
+#include "glsl/expressions.hpp"
+#include "glsl/separate_textures.hpp"
 #include "glsl/type_syntax.hpp"
 
 namespace matiz::glsl {
@@ -128,7 +131,7 @@ ValueId constructMatrix(Context& context, TypeId matrix, const CallSite& call) {
 
 ValueId constructAggregate(Context& context, TypeId aggregate, const CallSite& call) {
   const ir::Type& type = context.module[aggregate];
-  const bool isArray = type.kind == TypeKind::Array;
+  const bool isArray = type.kind != TypeKind::Struct;
   const size_t count = isArray ? type.count : type.members.size();
   if (call.arguments.size() != count) {
     throw context.error(call.span, "'{}' needs {} arguments, but has {}", context.nameOf(aggregate),
@@ -136,19 +139,61 @@ ValueId constructAggregate(Context& context, TypeId aggregate, const CallSite& c
   }
   std::vector<ValueId> parts(count);
   for (size_t i = 0; i < count; ++i) {
-    requireType(context, call.arguments[i], isArray ? type.element : type.members[i].type,
-                isArray ? "this element" : "this member");
-    parts[i] = call.arguments[i].value;
+    parts[i] = coerce(context, call.arguments[i], isArray ? type.element : type.members[i].type,
+                      isArray ? "this element" : "this member")
+                   .value;
   }
   return context.at(call.span).construct(aggregate, std::move(parts));
+}
+
+/// Whether `given` is `wanted` with its missing sizes filled in.
+bool fillsSizes(const Context& context, TypeId wanted, TypeId given) {
+  const ir::Type& open = context.module[wanted];
+  const ir::Type& sized = context.module[given];
+  if (open.kind != TypeKind::Array || sized.kind != TypeKind::Array) return wanted == given;
+  return (open.count == 0 || open.count == sized.count) &&
+         fillsSizes(context, open.element, sized.element);
+}
+
+TypeId sizedBy(Context& context, TypeId array, const CallSite& call) {
+  const ir::Type& open = context.module[array];
+  const TypeId first = call.arguments[0].type;
+  return arrayOf(context, fillsSizes(context, open.element, first) ? first : open.element,
+                 open.count != 0 ? open.count : std::ssize(call.arguments), call.span);
+}
+
+Operand parseInitialiserList(Context& context, TypeId type) {
+  const Nested nested(context);
+  Cursor& cursor = context.cursor;
+  const Span open = cursor.next().span;
+  const ir::Type& shape = context.module[type];
+  if (!context.features.desktop) {
+    throw context.error(open, "GLSL ES has no initialiser lists; write '{}(...)'",
+                        context.nameOf(type));
+  }
+  if (shape.kind == TypeKind::Scalar) {
+    throw context.error(open, "'{}' takes a value, not a list", context.nameOf(type));
+  }
+  std::vector<Argument> parts;
+  do {
+    if (shape.kind == TypeKind::Struct && parts.size() == shape.members.size()) break;
+    const TypeId part = shape.members.empty() ? shape.element : shape.members[parts.size()].type;
+    parts.push_back({parseInitialValue(context, part, "this value")});
+  } while (cursor.accept(TokenKind::Comma) && !cursor.at(TokenKind::RightBrace));
+  cursor.expect(TokenKind::RightBrace, "'}'");
+
+  const CallSite list{"", cursor.since(open), parts};
+  if (isUnsized(context, type)) type = sizedBy(context, type, list);
+  return {type, constructAggregate(context, type, list), list.span, list.hasConstantArguments()};
 }
 
 }  // namespace
 
 Operand construct(Context& context, TypeId type, const CallSite& call) {
   if (call.arguments.empty()) throw context.error(call.span, "'{}' needs arguments", call.name);
-  if (isUnsized(context, type)) {
-    type = arrayOf(context, context.module[type].element, std::ssize(call.arguments), call.span);
+  if (isUnsized(context, type)) type = sizedBy(context, type, call);
+  if (context.module[type].kind == TypeKind::Texture && context.features.es310) {
+    return combineSampler(context, type, call);
   }
   if (type == ir::kVoid || context.types.facts(type).resources != 0) {
     throw context.error(call.span, "'{}' has no constructor", context.nameOf(type));
@@ -168,6 +213,12 @@ Operand construct(Context& context, TypeId type, const CallSite& call) {
   result.value = shape.kind == TypeKind::Matrix ? constructMatrix(context, type, call)
                                                 : constructVector(context, shape, call);
   return result;
+}
+
+Operand parseInitialValue(Context& context, TypeId type, std::string_view what) {
+  if (context.cursor.at(TokenKind::LeftBrace)) return parseInitialiserList(context, type);
+  const Operand value = load(context, parseAssignment(context));
+  return fillsSizes(context, type, value.type) ? value : coerce(context, value, type, what);
 }
 
 }  // namespace matiz::glsl

@@ -1,6 +1,7 @@
 #include "glsl/context.hpp"
 
 #include "base/limits.hpp"
+#include "glsl/unsupported.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -65,6 +66,14 @@ Error Context::conflict(const Span& span, std::string message, const Span& earli
 
 void Context::requireEs300(const Span& span, std::string_view what) const {
   if (!features.es300) throw error(span, "{} needs GLSL ES 3.00 ('#version 300 es')", what);
+}
+
+void Context::refuseUnsupported(const Token& name) const {
+  if (!features.es310 && !name.text.starts_with("gl_")) return;
+  for (const WordRole role : {WordRole::Name, WordRole::Keyword}) {
+    const std::string reason = whyUnsupported(name.text, role);
+    if (!reason.empty()) throw module.sources.error(name.span, reason);
+  }
 }
 
 Nested::Nested(Context& context) : context_(context) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -56,7 +57,7 @@ struct Signature {
   std::vector<Call> calls;
 };
 
-/// A texture and its sampler, or the pointer to a uniform block.
+/// A texture and its sampler, one of the two, or the pointer to a block.
 struct Resource {
   ValueId value;
   ValueId sampler;
@@ -64,7 +65,7 @@ struct Resource {
 
 /// The `layout` of a uniform block or of one of its members.
 struct BlockLayout {
-  std::string_view packing;  ///< `shared`, `packed` or `std140`.
+  std::string_view packing;  ///< `shared`, `packed`, `std140` or `std430`.
   std::optional<bool> isRowMajor;
 
   bool operator==(const BlockLayout&) const = default;
@@ -89,6 +90,9 @@ struct Linkage {
   std::unordered_map<std::string_view, Uniform> blocks;
   /// Global structs, so that one that both stages declare is one type.
   std::unordered_map<std::string_view, TypeId> structs;
+  std::vector<std::pair<ir::GlobalId, ir::BindingPoint>> requestedBindings;
+  /// Separate textures and samplers that have been used, and so are known to compare depths or not.
+  std::unordered_set<ValueId> settledHandles;
   uint32_t looseBytes = 0;
   uint32_t nextBinding = 1;
 };
@@ -99,6 +103,8 @@ struct StageVariable {
   std::optional<uint32_t> location;
   /// One global for each location that it takes.
   std::vector<ir::GlobalId> parts;
+  /// For a member of an interface block, `Block.member`, by which the stages match it.
+  std::string blockPath;
 };
 
 struct Context {
@@ -135,6 +141,8 @@ struct Context {
   Error conflict(const Span& span, std::string message, const Span& earlier) const;
   /// `what` completes "... needs GLSL ES 3.00".
   void requireEs300(const Span& span, std::string_view what) const;
+  /// Throws if `name` is a function or variable of GLSL that is not supported.
+  void refuseUnsupported(const Token& name) const;
   std::string nameOf(TypeId type) const { return types.name(type); }
   bool isFragment() const { return stage == ir::Stage::Fragment; }
 
@@ -164,10 +172,13 @@ struct Context {
   uint32_t writes = 0;
 
   BlockLayout defaultLayout{"shared", false};
+  BlockLayout defaultStorageLayout{"std430", false};
   std::vector<StageVariable> inputs;
   std::vector<StageVariable> outputs;
   /// The `gl_` variables in use.
   std::deque<Symbol> builtins;
+  /// The text of names that no token spells.
+  std::deque<std::string> madeNames;
 };
 
 /// Counts one level of nesting while it lives, and refuses to pass the limit.

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "glsl/unsupported.hpp"
+
 namespace matiz::glsl {
 namespace {
 
@@ -24,6 +26,27 @@ Cursor::Cursor(const SourceMap& sources, std::span<const Token> tokens, const Fe
   keywords_.reserve(tokens.size());
   for (const Token& token : tokens) keywords_.push_back(classify(token, features));
   if (features.es100 && features.es300) freeWordsUsedAsNames();
+  if (features.es310) findLaterKeywords();
+}
+
+/// Words such as `sample`, `buffer` and `texture2D` are keywords in some versions and names in
+/// others. What follows one tells which it is here.
+void Cursor::findLaterKeywords() {
+  for (size_t i = 0; i + 1 < tokens_.size(); ++i) {
+    const std::string_view word = tokens_[i].text;
+    if (tokens_[i].kind != TokenKind::Word) continue;
+    const TokenKind after = tokens_[i + 1].kind;
+    const KeywordInfo* info = findKeyword(word);
+    if (info != nullptr && info->later != Keyword::None) {
+      const bool isKeyword =
+          after == TokenKind::Word || info->later == Keyword::Sampler ||
+          (after == TokenKind::Semicolon && i > 0 && tokens_[i - 1].kind == TokenKind::RightParen);
+      keywords_[i] = isKeyword ? info->later : Keyword::None;
+    } else if ((after == TokenKind::Word || keywords_[i] == Keyword::Reserved) &&
+               !whyUnsupported(word, WordRole::Keyword).empty()) {
+      keywords_[i] = Keyword::Unsupported;
+    }
+  }
 }
 
 /// An ES 100 shader may call something `smooth` or `uint`. Such a word is a name all through.
@@ -57,7 +80,7 @@ const Token& Cursor::expect(TokenKind kind, std::string_view what) {
 
 const Token& Cursor::expectName(std::string_view what) {
   if (atName()) return next();
-  if (at(TokenKind::Word) && !at(Keyword::Reserved)) {
+  if (at(TokenKind::Word) && !at(Keyword::Reserved) && !at(Keyword::Unsupported)) {
     throw sources_.error(peek().span,
                          fmt::format("expected {}, but '{}' is a keyword", what, peek().text));
   }
@@ -68,6 +91,9 @@ Error Cursor::unexpected(std::string_view what) const {
   const Token& token = peek();
   if (at(TokenKind::End)) {
     return sources_.error(token.span, fmt::format("expected {}, but the file ends", what));
+  }
+  if (at(Keyword::Unsupported)) {
+    return sources_.error(token.span, whyUnsupported(token.text, WordRole::Keyword));
   }
   if (at(Keyword::Reserved)) {
     return sources_.error(

@@ -48,6 +48,7 @@ class Cursor {
  private:
   size_t clamped(size_t ahead) const { return std::min(position_ + ahead, tokens_.size() - 1); }
   void freeWordsUsedAsNames();
+  void findLaterKeywords();
 
   const SourceMap& sources_;
   std::span<const Token> tokens_;

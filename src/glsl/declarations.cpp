@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "glsl/bindings.hpp"
+#include "glsl/blocks.hpp"
+#include "glsl/constructors.hpp"
 #include "glsl/expressions.hpp"
 #include "glsl/functions.hpp"
 #include "glsl/stage_interface.hpp"
@@ -21,15 +24,11 @@ std::optional<Operand> parseInitialiser(Context& context, Declarator& declarator
     requireSized(context, declarator);
     return {};
   }
-  const Operand value = load(context, parseAssignment(context));
-  const ir::Type& given = context.module[value.type];
-  if (isUnsized(context, declarator.type) && given.kind == TypeKind::Array &&
-      given.element == context.module[declarator.type].element) {
-    declarator.type = value.type;
-  }
-  requireType(context, value, declarator.type, "the initial value");
+  const Operand value = parseInitialValue(context, declarator.type, "the initial value");
+  declarator.type = value.type;
   requireFirstClass(context, value, "assigned");
-  if (isConst && !value.isConstant) {
+  const bool mayWait = context.features.desktop && context.function != nullptr;
+  if (isConst && !value.isConstant && !mayWait) {
     throw context.error(value.span, "the value of const '{}' must be a constant expression",
                         declarator.name);
   }
@@ -52,10 +51,12 @@ void declareLocal(Context& context, Declarator declarator, bool isConst) {
   const ir::Builder builder = context.at(context.cursor.since(declarator.span));
   std::string name(declarator.name);
   const ValueId value = initial ? initial->value : ValueId{};
-  bind(context, declarator,
-       isConst ? builder.let(std::move(name), value)
-               : builder.variable(std::move(name), declarator.type, value),
-       isConst);
+  const bool isConstant = isConst && initial->isConstant;
+  Symbol& symbol = bind(context, declarator,
+                        isConstant ? builder.let(std::move(name), value)
+                                   : builder.variable(std::move(name), declarator.type, value),
+                        isConstant);
+  if (isConst) symbol.whyReadOnly = "const";
 }
 
 /// Puts a constant expression, whose instructions are in `computation`, in the root block.
@@ -91,22 +92,44 @@ void declareGlobal(Context& context, Declarator declarator, bool isConst) {
   ir::Builder(context.module, context.prologue, span).store(global, initial->value);
 }
 
+void declareLooseUniform(Context& context, const Qualifiers& qualifiers, Declarator declarator) {
+  allowOnly(context, qualifiers,
+            {Keyword::Uniform, context.features.es310 ? Keyword::Layout : Keyword::None},
+            "a uniform outside a block");
+  checkLayout(context, qualifiers, false);
+  ValueId initial;
+  if (context.cursor.at(TokenKind::Equal)) {
+    const Operand value = *context.inBlock(
+        context.newBlock(), [&] { return parseInitialiser(context, declarator, false); });
+    initial = context.module.constant(constantOf(context, value, "a uniform's initial value"));
+  }
+  requireSized(context, declarator);
+  const Symbol& symbol = declareUniform(context, declarator);
+  if (initial) context.module[symbol.value].operands = {initial};
+  requestBindings(context, qualifiers, *symbol.firstResource,
+                  context.types.facts(symbol.type).resources);
+}
+
 void declareGlobalOrInterface(Context& context, const Qualifiers& qualifiers,
                               const Declarator& declarator) {
-  if (qualifiers.storage == Keyword::None) {
-    allowOnly(context, qualifiers, {Keyword::Const}, "a global variable");
+  const Keyword storage = qualifiers.storage;
+  if (storage == Keyword::None) {
+    // A specialisation constant keeps its default.
+    allowOnly(context, qualifiers,
+              {Keyword::Const, qualifiers.constantId ? Keyword::Layout : Keyword::None},
+              "a global variable");
     declareGlobal(context, declarator, qualifiers.has(Keyword::Const));
     return;
   }
-  if (context.cursor.at(TokenKind::Equal)) {
+  if (context.cursor.at(TokenKind::Equal) &&
+      !(storage == Keyword::Uniform && context.features.desktop)) {
     throw context.error(context.cursor.peek().span,
                         "a uniform, input or output cannot have an initial value");
   }
-  requireSized(context, declarator);
-  if (qualifiers.storage == Keyword::Uniform) {
-    allowOnly(context, qualifiers, {Keyword::Uniform}, "a uniform outside a block");
-    declareUniform(context, declarator);
+  if (storage == Keyword::Uniform) {
+    declareLooseUniform(context, qualifiers, declarator);
   } else {
+    requireSized(context, declarator);
     declareStageVariable(context, qualifiers, declarator);
   }
 }
@@ -140,11 +163,16 @@ void parseGlobalDeclaration(Context& context) {
     return;
   }
   const Qualifiers qualifiers = parseQualifiers(context);
-  const bool isUniform = qualifiers.storage == Keyword::Uniform;
-  if (isUniform && qualifiers.has(Keyword::Layout) && cursor.accept(TokenKind::Semicolon)) {
+  const bool isResource =
+      qualifiers.storage == Keyword::Uniform || qualifiers.storage == Keyword::Buffer;
+  const bool isInterface = context.features.es310 && (qualifiers.storage == Keyword::In ||
+                                                      qualifiers.storage == Keyword::Out);
+  if (isResource && qualifiers.has(Keyword::Layout) && cursor.accept(TokenKind::Semicolon)) {
     setDefaultLayout(context, qualifiers);
   } else if (cursor.atName() && cursor.at(TokenKind::LeftBrace, 1) && !qualifiers.written.empty()) {
-    parseUniformBlock(context, qualifiers);
+    (isInterface ? parseInterfaceBlock : parseBufferBlock)(context, qualifiers);
+  } else if (isInterface && cursor.peek(1).text.starts_with("gl_")) {
+    parseRedeclaration(context, qualifiers);
   } else if (qualifiers.written.size() == 1 && qualifiers.has(Keyword::Invariant) &&
              !atType(context)) {
     parseInvariantNames(context);

@@ -3,6 +3,7 @@
 #include "base/suggest.hpp"
 #include "glsl/builtin_variables.hpp"
 #include "glsl/calls.hpp"
+#include "glsl/conversions.hpp"
 #include "glsl/literals.hpp"
 #include "glsl/operators.hpp"
 #include "glsl/type_syntax.hpp"
@@ -56,12 +57,23 @@ TokenKind compoundOperator(TokenKind kind) {
 }
 
 Error unknownName(const Context& context, const Token& name) {
+  context.refuseUnsupported(name);
   std::vector<std::string_view> names = builtinVariableNames(context);
   for (const Symbol* symbol : context.scopes.visible()) {
     if (symbol->kind == Symbol::Kind::Variable) names.push_back(symbol->name);
   }
   return context.error(name.span, "'{}' is not declared{}", name.text,
                        didYouMean(name.text, names));
+}
+
+Symbol* parseInterfaceMember(Context& context, const Token& instance) {
+  context.cursor.expect(Dot, "'.' and a member of the block");
+  const Token& name = context.cursor.expectName("a member's name");
+  Symbol* member = context.scopes.find(fmt::format("{}.{}", instance.text, name.text));
+  if (member == nullptr) {
+    throw context.error(name.span, "'{}' has no member '{}'", instance.text, name.text);
+  }
+  return member;
 }
 
 Operand parseName(Context& context) {
@@ -71,10 +83,11 @@ Operand parseName(Context& context) {
     if (const std::optional<Operand> builtin = parseBuiltinVariable(context, name)) return *builtin;
     throw unknownName(context, name);
   }
+  if (symbol->kind == Symbol::Kind::Interface) symbol = parseInterfaceMember(context, name);
   if (symbol->kind != Symbol::Kind::Variable) {
     throw context.error(name.span, "'{}' is not a variable", name.text);
   }
-  return operandOf(context, *symbol, name.span);
+  return operandOf(context, *symbol, context.cursor.since(name.span));
 }
 
 Operand parsePrimary(Context& context) {
@@ -122,11 +135,15 @@ Operand parseField(Context& context, const Operand& base) {
   cursor.expect(RightParen, "')'");
   context.requireEs300(name.span, "'length()'");
   const ir::Type& type = context.module[base.type];
-  if (type.kind != TypeKind::Array) {
+  if (type.kind != TypeKind::Array && !(context.features.es310 && type.count != 0)) {
     throw context.error(name.span, "only an array has 'length()', not '{}'",
                         context.nameOf(base.type));
   }
   const Span span = cursor.since(base.span);
+  if (type.count == 0) {
+    const ValueId length = context.at(span).op(Op::ArrayLength, {base.value});
+    return {ir::kInt, context.at(span).convert(ScalarKind::Int, length), span};
+  }
   return {ir::kInt, context.at(span).number(ir::kInt, type.count), span, true};
 }
 
@@ -218,6 +235,12 @@ Operand parseChoice(Context& context, const Operand& condition) {
   const Token& colon = context.cursor.expect(Colon, "':'");
   Operand second =
       context.inBlock(elseBlock, [&] { return load(context, parseAssignment(context)); });
+  const auto matchKinds = [&](BlockId arm, Operand& value, TypeId other) {
+    value =
+        context.inBlock(arm, [&] { return promote(context, value, context.module[other].scalar); });
+  };
+  matchKinds(thenBlock, first, second.type);
+  matchKinds(elseBlock, second, first.type);
   if (first.type != second.type) {
     throw context.error(colon.span, "the two sides of ':' are '{}' and '{}'{}{}",
                         context.nameOf(first.type), context.nameOf(second.type),
@@ -248,7 +271,7 @@ Operand parseAssignedValue(Context& context, const Token& symbol, const Operand&
     const Operand before = load(context, target);
     value = applyBinary(context, compoundOperator(symbol.kind), symbol, before, right);
   }
-  requireType(context, value, target.type, "the assigned value");
+  value = coerce(context, value, target.type, "the assigned value");
   const Span span = join(target.span, value.span);
   store(context, target, value.value, span);
   return {target.type, value.value, span};

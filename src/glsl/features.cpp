@@ -2,32 +2,44 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 namespace matiz::glsl {
 namespace {
 
 constexpr uint32_t kDrawBuffers = 8;
 
-void checkVersion(const SourceMap& sources, const Version& version) {
-  if (!version.es || (version.number != 100 && version.number != 300)) {
-    throw sources.error(
-        version.span, fmt::format("{} {} is not supported; use '#version 300 es' or '#version 100'",
-                                  version.es ? "GLSL ES" : "desktop GLSL", version.number));
-  }
+/// The first desktop version whose core profile lacks `varying` and `gl_FragColor`.
+constexpr uint32_t kWithoutOldNames = 420;
+
+/// Drivers offer later features as extensions, so each of these versions has them all.
+Features laterFeatures(const Version& version) {
+  const bool hasOldNames =
+      !version.es && (version.number < kWithoutOldNames || version.isCompatibility);
+  return {.es100 = hasOldNames,
+          .es300 = true,
+          .es310 = true,
+          .desktop = !version.es,
+          .highpByDefault = !version.es,
+          .oldTextureNames = hasOldNames,
+          .derivatives = true,
+          .runTimeInitialisers = true,
+          .builtinOverloads = true,
+          .drawBuffers = kDrawBuffers};
 }
 
 }  // namespace
 
-Features featuresOf(const SourceMap& sources, const Preprocessed& source, Dialect dialect,
-                    bool isMainImage) {
-  const bool isAuto = dialect == Dialect::Auto;
+Features featuresOf(const Preprocessed& source, Dialect dialect, bool isMainImage) {
+  if (source.version && (!source.version->es || source.version->number > 300)) {
+    return laterFeatures(*source.version);
+  }
+  if (dialect == Dialect::Desktop) return laterFeatures(kFirstDesktopVersion);
+
+  const bool isAuto = dialect == Dialect::Auto || dialect == Dialect::Three;
   Features features{.es100 = isAuto || dialect == Dialect::Es100,
                     .es300 = dialect != Dialect::Es100,
                     .isStrict = !isAuto,
-                    .highpByDefault = isMainImage};
+                    .highpByDefault = isMainImage || dialect == Dialect::Three};
   if (source.version) {
-    checkVersion(sources, *source.version);
     features.es100 = source.version->number == 100;
     features.es300 = !features.es100 || isMainImage;
   }

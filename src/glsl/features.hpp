@@ -10,6 +10,11 @@ namespace matiz::glsl {
 struct Features {
   bool es100 = false;  ///< `attribute`, `varying` and `gl_FragColor`.
   bool es300 = false;  ///< `in` and `out`, `uint`, bit operators, `switch`, arrays as values.
+  /// What ES 3.10 shares with desktop GLSL: bindings, storage and interface blocks, gathers, arrays
+  /// of arrays.
+  bool es310 = false;
+  /// Implicit conversions, initialiser lists, and uniforms with a value.
+  bool desktop = false;
   /// Refuses what the specification does even where the meaning is plain, such as a missing
   /// precision or qualifiers out of order.
   bool isStrict = false;
@@ -26,8 +31,6 @@ struct Features {
   bool keepsAlpha = false;  ///< Of `mainImage`.
 };
 
-/// Throws for a `#version` that the reader does not take.
-Features featuresOf(const SourceMap& sources, const Preprocessed& source, Dialect dialect,
-                    bool isMainImage);
+Features featuresOf(const Preprocessed& source, Dialect dialect, bool isMainImage);
 
 }  // namespace matiz::glsl

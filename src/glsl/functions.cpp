@@ -117,7 +117,9 @@ Symbol addParameter(Context& context, ir::FunctionId function, const Parameter& 
         addSamplers(context, {name, parameter.span, parameter.type},
                     [&](const Declarator& texture, TypeId sampler) {
                       const std::string path(texture.name);
-                      return Resource{add(path, texture.type), add(path + "_sampler", sampler)};
+                      if (!texture.type) return Resource{.sampler = add(path, sampler)};
+                      return Resource{add(path, texture.type),
+                                      sampler ? add(path + "_sampler", sampler) : ValueId{}};
                     });
   } else if (parameter.isConst) {
     symbol.value = add(name, parameter.type);

@@ -56,6 +56,12 @@ constexpr std::string_view kReservedInEs300[] = {
     "samplerBuffer", "isamplerBuffer", "usamplerBuffer", "sampler2DMS", "isampler2DMS",
     "usampler2DMS", "sampler2DMSArray", "isampler2DMSArray", "usampler2DMSArray",
 };
+
+constexpr std::pair<std::string_view, Keyword> kLaterWords[] = {
+    {"precise", Keyword::Precise}, {"noperspective", Keyword::NoPerspective}, {"sample", Keyword::Sample}, {"buffer", Keyword::Buffer},
+    {"readonly", Keyword::ReadOnly}, {"writeonly", Keyword::Memory}, {"coherent", Keyword::Memory}, {"volatile", Keyword::Memory},
+    {"restrict", Keyword::Memory}, {"sampler", Keyword::SeparateSampler}, {"samplerShadow", Keyword::SeparateSampler},
+};
 // clang-format on
 
 class KeywordTable {
@@ -68,6 +74,8 @@ class KeywordTable {
       words_[word] = {Keyword::None, Keyword::Reserved};
     addValueTypes();
     addSamplers();
+    addLaterTextures();
+    for (const auto& [word, keyword] : kLaterWords) words_[word].later = keyword;
   }
 
   const KeywordInfo* find(std::string_view word) const {
@@ -117,6 +125,25 @@ class KeywordTable {
     words_["sampler3D"].es100 = words_["sampler2DShadow"].es100 = Keyword::Reserved;
   }
 
+  void addLaterTexture(const ir::TextureType& texture) {
+    const auto mark = [&](std::string word, Keyword keyword) {
+      KeywordInfo& info = words_[madeWords_.emplace_back(std::move(word))];
+      info.texture = texture;
+      info.later = keyword;
+    };
+    mark(builtinTypeName({.kind = ir::TypeKind::Texture, .texture = texture}), Keyword::Sampler);
+    if (!texture.depth) mark(separateTextureName(texture), Keyword::SeparateTexture);
+  }
+
+  void addLaterTextures() {
+    using enum Dimension;
+    for (const auto kind : {ScalarKind::Float, ScalarKind::Int, ScalarKind::Uint}) {
+      for (const auto shape : {D2, D3, Cube, D2Array, CubeArray}) addLaterTexture({shape, kind});
+      addLaterTexture({.sampled = kind, .multisampled = true});
+    }
+    addLaterTexture({.dimension = CubeArray, .depth = true});
+  }
+
   std::deque<std::string> madeWords_;
   std::unordered_map<std::string_view, KeywordInfo> words_;
 };
@@ -140,11 +167,18 @@ std::string builtinTypeName(const ir::Type& type) {
       if (type.count == type.width) return fmt::format("mat{}", type.count);
       return fmt::format("mat{}x{}", type.count, type.width);
     case ir::TypeKind::Texture:
-      return fmt::format("{}sampler{}{}", kPrefixes[static_cast<size_t>(type.texture.sampled)],
+      return fmt::format("{}sampler{}{}{}", kPrefixes[static_cast<size_t>(type.texture.sampled)],
                          kDimensions[static_cast<size_t>(type.texture.dimension)],
-                         type.texture.depth ? "Shadow" : "");
+                         type.texture.multisampled ? "MS" : "", type.texture.depth ? "Shadow" : "");
+    case ir::TypeKind::Sampler: return "sampler";
     default: return "void";
   }
+}
+
+std::string separateTextureName(const ir::TextureType& texture) {
+  constexpr std::string_view kCombined = "sampler";
+  std::string name = builtinTypeName({.kind = ir::TypeKind::Texture, .texture = texture});
+  return name.replace(name.find(kCombined), kCombined.size(), "texture");
 }
 
 }  // namespace matiz::glsl

@@ -10,19 +10,28 @@ namespace matiz::glsl {
 enum class Keyword : uint8_t {
   None,
   Reserved,
+  Unsupported,
   // What may start a declaration: types, then qualifiers.
   Type,
   Sampler,
+  SeparateTexture,
+  SeparateSampler,
   Struct,
   Invariant,
+  Precise,
   Smooth,
   Flat,
+  NoPerspective,
   Layout,
   Centroid,
+  Sample,
   Const,
   Attribute,
   Varying,
   Uniform,
+  Buffer,
+  ReadOnly,
+  Memory,  ///< `coherent` and the like, which change nothing here.
   In,
   Out,
   InOut,
@@ -59,7 +68,9 @@ struct KeywordInfo {
   Keyword es100 = Keyword::None;
   Keyword es300 = Keyword::None;
   ir::TypeId type;          ///< Of a Type.
-  ir::TextureType texture;  ///< Of a Sampler.
+  ir::TextureType texture;  ///< Of a Sampler or a SeparateTexture.
+  /// What it is besides in ES 3.10 and desktop GLSL, where it stands as that would.
+  Keyword later = Keyword::None;
 };
 
 /// Null for a word that is a plain name in all versions.
@@ -67,5 +78,7 @@ const KeywordInfo* findKeyword(std::string_view word);
 
 /// GLSL's name for void, a scalar, a vector, a matrix or a sampler.
 std::string builtinTypeName(const ir::Type& type);
+/// Vulkan's name for a texture without its sampler.
+std::string separateTextureName(const ir::TextureType& texture);
 
 }  // namespace matiz::glsl

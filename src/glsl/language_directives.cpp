@@ -42,10 +42,13 @@ constexpr std::array<std::string_view, 4> kEs100Extensions = {
     "GL_EXT_shader_texture_lod",
 };
 
-/// These ask for `#include`, which is always on.
-constexpr std::array<std::string_view, 2> kIncludeExtensions = {
+/// These are on wherever they apply. So are the `GL_ARB_` ones, whose parts that WebGPU lacks are
+/// refused where they are used.
+constexpr std::array<std::string_view, 4> kBuiltInExtensions = {
     "GL_GOOGLE_include_directive",
-    "GL_ARB_shading_language_include",
+    "GL_GOOGLE_cpp_style_line_directive",
+    "GL_KHR_vulkan_glsl",
+    "GL_EXT_samplerless_texture_functions",
 };
 
 bool isAmong(std::string_view name, std::span<const std::string_view> names) {
@@ -55,7 +58,7 @@ bool isAmong(std::string_view name, std::span<const std::string_view> names) {
 bool fitsDialect(const Version& version, Dialect dialect) {
   if (dialect == Dialect::Es100) return version.number == 100;
   if (dialect == Dialect::Es300 || dialect == Dialect::Shadertoy) return version.number == 300;
-  return true;
+  return dialect != Dialect::Desktop || !version.es;
 }
 
 }  // namespace
@@ -80,7 +83,8 @@ Version parseVersion(const SourceMap& sources, std::span<const Token> line, Dial
     throw sources.error(rest->span, fmt::format("unexpected '{}' after the version", rest->text));
   }
 
-  const Version version{known->number, known->es, join(number.span, rest[-1].span)};
+  const Version version{known->number, known->es, join(number.span, rest[-1].span),
+                        rest[-1].text == "compatibility"};
   if (!fitsDialect(version, dialect)) {
     throw sources.error(version.span, "this version is not that of the dialect asked for");
   }
@@ -122,7 +126,7 @@ void applyExtension(const SourceMap& sources, std::span<const Token> line, bool 
     throw sources.error(line[2].span, "'all' takes only 'warn' or 'disable'");
   }
 
-  bool isKnown = isAmong(name, kIncludeExtensions);
+  bool isKnown = isAmong(name, kBuiltInExtensions) || name.starts_with("GL_ARB_");
   for (const std::string_view extension : kEs100Extensions) {
     if (!hasEs100Extensions || (name != extension && name != "all")) continue;
     isKnown = true;

@@ -66,7 +66,7 @@ void connect(const Context& fragment, const StageVariable& output, const StageVa
     const std::string here = fragment.nameOf(taken.type);
     problem = here == there ? fmt::format("has another definition of '{}'", here)
                             : fmt::format("is '{}' here but '{}'", here, there);
-  } else if (io.interpolation != ioOf(fragment, input).interpolation) {
+  } else if (io.interpolation != ioOf(fragment, input).interpolation && !fragment.features.es310) {
     problem = io.interpolation == ir::Interpolation::Flat ? "is smooth here but flat"
                                                           : "is flat here but smooth";
   } else if (fragment.features.isStrict && fragment.features.es100 && !fragment.allInvariant &&
@@ -82,17 +82,30 @@ void connect(const Context& fragment, const StageVariable& output, const StageVa
     ioOf(fragment, input, i).location = ioOf(fragment, output, i).location;
     // The fragment stage decides where to sample, and WebGPU wants both stages to say so.
     ioOf(fragment, output, i).sampling = ioOf(fragment, input, i).sampling;
+    ioOf(fragment, output, i).interpolation = ioOf(fragment, input, i).interpolation;
   }
+}
+
+/// Later versions match by location where both stages give one, and blocks by their own names.
+bool feeds(const Context& fragment, const StageVariable& output, const StageVariable& input) {
+  if (isBuiltin(fragment, output) || isBuiltin(fragment, input)) return false;
+  if (fragment.features.es310 && output.location && input.location)
+    return output.location == input.location;
+  return output.blockPath == input.blockPath &&
+         (!input.blockPath.empty() || output.symbol->name == input.symbol->name);
 }
 
 void connectVaryings(const Context& vertex, Context& fragment) {
   std::vector<StageVariable> connected;
+  std::unordered_set<const Symbol*> fed;
   for (const StageVariable& input : fragment.inputs) {
     const Symbol& symbol = *input.symbol;
-    const auto output = std::ranges::find_if(vertex.outputs, [&](const StageVariable& given) {
-      return given.symbol->name == symbol.name;
-    });
+    const auto output = std::ranges::find_if(
+        vertex.outputs, [&](const StageVariable& given) { return feeds(fragment, given, input); });
     if (output != vertex.outputs.end()) {
+      if (!fed.insert(output->symbol).second) {
+        throw fragment.error(symbol.span, "another input already takes '{}'", output->symbol->name);
+      }
       connect(fragment, *output, input);
     } else if (!isBuiltin(fragment, input)) {
       if (symbol.uses == 0) continue;

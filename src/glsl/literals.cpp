@@ -19,6 +19,9 @@ Error malformed(const Context& context, const Token& token) {
 
 ValueId readFloat(Context& context, const Token& token) {
   std::string_view text = token.text;
+  if (context.features.desktop && (text.ends_with("lf") || text.ends_with("LF"))) {
+    throw context.error(token.span, "'{}' is not supported: WebGPU has no doubles", text);
+  }
   if (removeSuffix(text, 'f', 'F')) context.requireEs300(token.span, "the suffix 'f'");
   double value = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);

@@ -29,6 +29,7 @@ struct Macro {
   std::vector<std::string_view> parameters;
   std::vector<Piece> body;
   bool isExpanding = false;
+  bool wasExpanded = false;
 };
 
 /// Reads what follows `#define`: `line` starts with the name, and ends with End.

@@ -76,6 +76,7 @@ Macro* MacroExpander::macroFor(Token& token) {
 /// Gives false for the name of a function-like macro with no arguments after it.
 bool MacroExpander::expand(Macro& macro, const Token& name) {
   if (macro.kind == Macro::Kind::Object) {
+    macro.wasExpanded = true;
     substitute(macro, name.span.expansion, {});
     return true;
   }

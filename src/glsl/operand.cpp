@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/suggest.hpp"
+#include "glsl/type_syntax.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -65,7 +66,8 @@ std::optional<uint32_t> knownIndex(Context& context, TypeId indexed, const Opera
   }
   if (!index.isConstant) return {};
   const int64_t position = constantInteger(context, index, "an index");
-  if (position < 0 || position >= context.module[indexed].count) {
+  const uint32_t count = context.module[indexed].count;
+  if (position < 0 || (count != 0 && position >= count)) {
     throw context.error(index.span, "index {} is out of range for '{}'", position,
                         context.nameOf(indexed));
   }
@@ -79,6 +81,13 @@ ValueId indexThroughSwizzle(const ir::Builder& builder, ir::Swizzle swizzle, Val
     table.scalars.push_back(ir::Scalar::ofInt(swizzle[i]));
   }
   return builder.index(builder.module().constant(std::move(table)), index);
+}
+
+/// ES 300 alone forbids it.
+bool canPick(const Context& context, const Operand& array, const TypeFacts& element) {
+  const Features& features = context.features;
+  return element.resources != 0 && !element.isBlock && !array.pick.index &&
+         (features.es100 || !features.isStrict);
 }
 
 }  // namespace
@@ -97,6 +106,9 @@ Operand operandOf(Context& context, Symbol& variable, const Span& span) {
 
 Operand load(Context& context, Operand operand) {
   if (!operand.isPlace) return operand;
+  if (isUnsized(context, operand.type)) {
+    throw context.error(operand.span, "an array with no size can only be indexed");
+  }
   const ir::Builder builder = context.at(operand.span);
   operand.value = builder.load(operand.value);
   if (!operand.components.empty()) {
@@ -159,6 +171,10 @@ Operand memberOf(Context& context, Operand base, uint32_t member, const Span& sp
 Operand fieldOf(Context& context, const Operand& base, const Token& name) {
   const ir::Type& type = context.module[base.type];
   const Span span = join(base.span, name.span);
+  if (type.kind == TypeKind::Scalar && context.features.desktop) {
+    const ir::Swizzle swizzle = parseSwizzle(context, base.type, name);
+    return swizzle.size() == 1 ? base : swizzleOf(context, load(context, base), swizzle, span);
+  }
   if (type.kind == TypeKind::Vector) {
     return swizzleOf(context, base, parseSwizzle(context, base.type, name), span);
   }
@@ -175,7 +191,7 @@ Operand fieldOf(Context& context, const Operand& base, const Token& name) {
 
 Operand elementOf(Context& context, Operand base, const Operand& index, const Span& span) {
   const ir::Type& type = context.module[base.type];
-  if (type.count == 0) {
+  if (type.count == 0 && type.kind != TypeKind::Array) {
     throw context.error(span, "'{}' cannot be indexed", context.nameOf(base.type));
   }
   const std::optional<uint32_t> known = knownIndex(context, base.type, index);
@@ -190,6 +206,8 @@ Operand elementOf(Context& context, Operand base, const Operand& index, const Sp
   const TypeFacts element = context.types.facts(type.element);
   if (known && base.firstResource) {
     *base.firstResource += *known * element.resources;
+  } else if (canPick(context, base, element)) {
+    base.pick = {index.value, type.count, static_cast<uint32_t>(element.resources)};
   } else {
     base.firstResource.reset();
   }
@@ -213,7 +231,7 @@ std::vector<ValueId> partsOf(const ir::Builder& builder, ValueId value) {
 }
 
 Resource resourceOf(const Context& context, const Operand& operand, uint32_t i) {
-  if (!operand.firstResource) {
+  if (!operand.firstResource || operand.pick.index) {
     throw context.error(operand.span,
                         "a sampler or uniform block can only be picked by a constant index");
   }
@@ -266,6 +284,7 @@ void requireFirstClass(const Context& context, const Operand& operand, std::stri
 
 std::string conversionHint(const Context& context, const Operand& given, TypeId wanted) {
   const ir::Type& from = context.module[given.type];
+  if (context.features.desktop) return {};
   if (!ir::isInteger(from.scalar) || context.module[wanted].scalar != ScalarKind::Float) return {};
   const ir::Constant* literal = context.module.asConstant(given.value);
   const std::string mended =

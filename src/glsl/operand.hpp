@@ -9,6 +9,13 @@
 
 namespace matiz::glsl {
 
+/// A run-time index into an array that holds samplers.
+struct Pick {
+  ValueId index;
+  uint32_t count = 0;
+  uint32_t stride = 0;  ///< Resources in each element.
+};
+
 /// What an expression gives: a value, or a place that is yet to be read or written.
 struct Operand {
   TypeId type = ir::kVoid;
@@ -23,8 +30,10 @@ struct Operand {
   ir::Swizzle components;
   /// The variable that it is part of.
   Symbol* variable = nullptr;
-  /// Where its samplers or blocks start in Linkage::resources. None after a run-time index.
+  /// Where its samplers or blocks start in Linkage::resources. With a `pick`, they are those of
+  /// element 0; where no pick can tell, there is none.
   std::optional<uint32_t> firstResource;
+  Pick pick;
 };
 
 Operand operandOf(Context& context, Symbol& variable, const Span& span);

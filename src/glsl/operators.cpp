@@ -1,5 +1,6 @@
 #include "glsl/operators.hpp"
 
+#include "glsl/conversions.hpp"
 #include "ir/typing.hpp"
 
 namespace matiz::glsl {
@@ -185,7 +186,13 @@ Operand applyUnary(Context& context, const Token& symbol, const Operand& operand
 Operand applyBinary(Context& context, TokenKind kind, const Token& symbol, const Operand& left,
                     const Operand& right) {
   const Span span = join(left.span, right.span);
-  const ValueId value = lowerBinary(context, context.at(span), kind, symbol, left, right);
+  const ir::Builder builder = context.at(span);
+  ValueId value = lowerBinary(context, builder, kind, symbol, left, right);
+  if (!value && context.features.desktop) {
+    const Operand first = promote(context, left, context.module[right.type].scalar);
+    const Operand second = promote(context, right, context.module[left.type].scalar);
+    value = lowerBinary(context, builder, kind, symbol, first, second);
+  }
   if (!value) {
     throw context.error(symbol.span, "'{}' does not take '{}' and '{}'{}", symbol.text,
                         context.nameOf(left.type), context.nameOf(right.type),

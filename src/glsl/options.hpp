@@ -13,7 +13,7 @@ namespace matiz::glsl {
 
 /// A named dialect is strict. With no `#version`, Auto takes both ES 100 and ES 300, and a missing
 /// precision.
-enum class Dialect : uint8_t { Auto, Es100, Es300, Shadertoy };
+enum class Dialect : uint8_t { Auto, Es100, Es300, Shadertoy, Three, Desktop };
 
 struct Define {
   std::string name;

@@ -13,6 +13,7 @@
 #include "glsl/lexer.hpp"
 #include "glsl/macro.hpp"
 #include "glsl/macro_expander.hpp"
+#include "glsl/unrolled_loop.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -21,6 +22,7 @@ namespace {
 constexpr size_t kBytesPerToken = 3;
 /// What opening a file counts as, so that includes that multiply end soon however small they are.
 constexpr size_t kTokensPerInclude = 256;
+constexpr std::string_view kLoopIndex = "UNROLLED_LOOP_INDEX";
 
 bool mentionsMainImage(const SourceMap& sources, Range file) {
   constexpr std::string_view kName = "mainImage";
@@ -57,22 +59,31 @@ class Preprocessor final : MacroExpander::Input {
         options_(options),
         expander_(sources, macros_, *this, result_.madeText) {}
 
-  Preprocessed run(Range file) {
+  Preprocessed run(Range file, std::span<const Define> presets) {
     const size_t bytes = file.end - file.begin;
     if (bytes > limits::kSourceBytes) {
       throw inputError("{}: a shader may have at most {} MB of text", sources_.fileOf(file).name,
                        limits::kSourceBytes >> 20);
     }
     predefine(file);
-    for (const Define& define : options_.defines) defineFromOption(define);
+    std::vector<Macro*> presetMacros;
+    presetMacros.reserve(presets.size());
+    for (const Define& preset : presets) {
+      presetMacros.emplace_back(defineFromText("<preset>", preset))->span = {};
+    }
+    for (const Define& define : options_.defines) defineFromText("<command line>", define);
     open(file);
 
     result_.tokens.reserve(bytes / kBytesPerToken + 1);
     while (true) {
       const Token& token = result_.tokens.emplace_back(expander_.next());
-      if (token.kind == TokenKind::End) return std::move(result_);
+      if (token.kind == TokenKind::End) break;
       if (token.kind >= TokenKind::Hash) throw sources_.error(token.span, describeStray(token));
     }
+    for (size_t i = 0; i < presets.size(); ++i) {
+      if (presetMacros[i]->wasExpanded) result_.usedPresets.push_back(presets[i]);
+    }
+    return std::move(result_);
   }
 
  private:
@@ -90,6 +101,9 @@ class Preprocessor final : MacroExpander::Input {
     Lexer lexer;
     uint32_t number = 0;
     std::vector<Conditional> conditionals;
+    /// Set where this is no whole file, but one round of a loop.
+    std::optional<UnrolledLoop> loop;
+    bool followsBracket = false;
 
     bool isActive() const { return conditionals.empty() || conditionals.back().isActive; }
   };
@@ -98,21 +112,24 @@ class Preprocessor final : MacroExpander::Input {
     const Dialect dialect = options_.dialect;
     const bool isShadertoy = dialect == Dialect::Shadertoy ||
                              (dialect == Dialect::Auto && mentionsMainImage(sources_, file));
-    version_.number = isShadertoy || dialect == Dialect::Es300 ? 300 : 100;
+    version_.number =
+        isShadertoy || dialect == Dialect::Es300 || dialect == Dialect::Three ? 300 : 100;
+    if (dialect == Dialect::Desktop) version_ = kFirstDesktopVersion;
     defineVersionMacros(macros_, version_);
     if (isShadertoy) macros_.predefine("HW_PERFORMANCE", "1");
     macros_.define({.kind = Macro::Kind::Line, .name = "__LINE__"});
     macros_.define({.kind = Macro::Kind::File, .name = "__FILE__"});
   }
 
-  void defineFromOption(const Define& define) {
+  Macro* defineFromText(std::string origin, const Define& define) {
     std::string text = define.name + ' ' + define.value;
     std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-    open(sources_.add({"<command line>", std::move(text)}));
+    open(sources_.add({std::move(origin), std::move(text)}));
     readLine();
-    macroName();
+    const std::string_view name = macroName().text;
     macros_.define(parseMacro(sources_, line_));
     files_.pop_back();
+    return macros_.find(name);
   }
 
   void open(Range range) { files_.push_back({range, Lexer(sources_, range, result_.madeText)}); }
@@ -120,7 +137,8 @@ class Preprocessor final : MacroExpander::Input {
   /// GLSL ES is held to its specification. Desktop drivers, and text that names no language, are
   /// not.
   bool isStrict() const {
-    return version_.es && (options_.dialect != Dialect::Auto || result_.version);
+    const bool isNamed = options_.dialect != Dialect::Auto && options_.dialect != Dialect::Three;
+    return version_.es && (isNamed || result_.version);
   }
 
   bool isTimeForCommon() const {
@@ -144,12 +162,33 @@ class Preprocessor final : MacroExpander::Input {
           throw sources_.error(file.conditionals.back().span, "this has no matching #endif");
         }
         if (files_.size() == 1) return token;
+        std::optional<UnrolledLoop> loop = file.loop;
         files_.pop_back();
+        if (loop) openRound({loop->body, loop->line, loop->index + 1, loop->end});
       } else if (file.isActive()) {
         hasSeenCode_ = true;
-        return token;
+        return file.loop ? withLoopIndex(file, token) : token;
       }
     }
+  }
+
+  void openRound(const UnrolledLoop& loop) {
+    macros_.undefine(kLoopIndex);
+    if (loop.index >= loop.end) return;
+    expander_.spend(kTokensPerInclude + ((loop.body.end - loop.body.begin) / kBytesPerToken),
+                    Span::of(loop.body));
+    macros_.predefine(kLoopIndex, result_.madeText.emplace_back(std::to_string(loop.index)));
+    open(loop.body);
+    files_.back().loop = loop;
+    files_.back().lexer.setLine(loop.line);
+  }
+
+  static Token withLoopIndex(File& file, Token token) {
+    const bool isFirst = std::exchange(file.followsBracket, token.kind == TokenKind::LeftBracket);
+    if (isFirst && token.text == "i" && Lexer(file.lexer).next().kind == TokenKind::RightBracket) {
+      token.text = kLoopIndex;
+    }
+    return token;
   }
 
   uint32_t lineNumber() override { return files_.back().lexer.line(); }
@@ -311,6 +350,10 @@ class Preprocessor final : MacroExpander::Input {
     };
     if (is({"once"})) onceOnly_.insert(sources_.fileOf(files_.back().range).name);
     if (is({"STDGL", "invariant", "(", "all", ")"})) result_.allInvariant = true;
+    if (is({"unroll_loop_start"})) {
+      result_.asksToUnroll = true;
+      if (const auto loop = readUnrolledLoop(files_.back().lexer, macros_)) openRound(*loop);
+    }
   }
 
   /// Sets `__LINE__` and `__FILE__`. Messages keep to the true place, which an editor can open.
@@ -341,8 +384,12 @@ class Preprocessor final : MacroExpander::Input {
     std::optional<SourceFile> file;
     if (options_.resolveInclude) file = options_.resolveInclude(request);
     if (!file) {
-      throw sources_.error(name.span, fmt::format("cannot find {}", *header),
-                           {{"name the folder that holds it with -I"}});
+      std::vector<Note> notes{{"name the folder that holds it with -I"}};
+      if (!request.isQuoted && !result_.version && request.name.find('.') == request.name.npos) {
+        notes.push_back(
+            {"three.js keeps its chunks in node_modules/three/src/renderers/shaders/ShaderChunk"});
+      }
+      throw sources_.error(name.span, fmt::format("cannot find {}", *header), std::move(notes));
     }
     expander_.spend(kTokensPerInclude, name.span);
     if (onceOnly_.contains(file->name)) return;
@@ -375,8 +422,9 @@ class Preprocessor final : MacroExpander::Input {
 
 }  // namespace
 
-Preprocessed preprocess(SourceMap& sources, Range file, const ReadOptions& options) {
-  return Preprocessor(sources, options).run(file);
+Preprocessed preprocess(SourceMap& sources, Range file, const ReadOptions& options,
+                        std::span<const Define> presets) {
+  return Preprocessor(sources, options).run(file, presets);
 }
 
 }  // namespace matiz::glsl

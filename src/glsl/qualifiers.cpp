@@ -1,8 +1,11 @@
 #include "glsl/qualifiers.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "glsl/expressions.hpp"
 #include "glsl/literals.hpp"
+#include "glsl/unsupported.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -15,16 +18,22 @@ enum Rank : uint8_t {
   kCentroid,
   kConst,
   kStorage,
-  kPrecision
+  kPrecision,
+  kFree,  ///< Any number, anywhere.
 };
 
 Rank rankOf(Keyword keyword) {
   switch (keyword) {
     case Keyword::Invariant: return kInvariance;
     case Keyword::Smooth:
+    case Keyword::NoPerspective:
     case Keyword::Flat: return kInterpolation;
     case Keyword::Layout: return kLayout;
+    case Keyword::Sample:
     case Keyword::Centroid: return kCentroid;
+    case Keyword::Precise:
+    case Keyword::ReadOnly:
+    case Keyword::Memory: return kFree;
     case Keyword::Const: return kConst;
     case Keyword::Lowp:
     case Keyword::Mediump:
@@ -38,10 +47,51 @@ ir::Precision precisionOf(Keyword keyword) {
   return keyword == Keyword::Mediump ? ir::Precision::Medium : ir::Precision::High;
 }
 
-uint32_t parseLocation(Context& context) {
+struct NumberedLayout {
+  std::string_view name;
+  std::optional<uint32_t> Qualifiers::* field;
+  uint32_t most;
+};
+
+constexpr NumberedLayout kNumberedLayouts[] = {
+    {"binding", &Qualifiers::binding, 999},
+    {"set", &Qualifiers::set, 3},
+    {"offset", &Qualifiers::offset, 1U << 24},
+    {"align", &Qualifiers::align, 1U << 12},
+    {"constant_id", &Qualifiers::constantId, UINT32_MAX},
+};
+
+/// What a shader promises about `gl_FragDepth`, which changes no result.
+constexpr std::string_view kDepthPromises[] = {"depth_any", "depth_greater", "depth_less",
+                                               "depth_unchanged"};
+
+int64_t parseLayoutNumber(Context& context, std::string_view what) {
   context.cursor.expect(TokenKind::Equal, "'='");
+  if (context.features.es310) return parseConstantInteger(context, what);
   const Operand number = readNumber(context, context.cursor.expect(TokenKind::Number, "a number"));
-  return static_cast<uint32_t>(constantInteger(context, number, "a location"));
+  return constantInteger(context, number, what);
+}
+
+void parseLaterLayout(Context& context, const Token& name, Qualifiers& qualifiers) {
+  const auto* row = std::ranges::find(kNumberedLayouts, name.text, &NumberedLayout::name);
+  if (row != std::end(kNumberedLayouts)) {
+    const int64_t number = parseLayoutNumber(context, "this");
+    if (number < 0 || number > row->most) {
+      throw context.error(name.span, "'{}' must be from 0 to {}", name.text, row->most);
+    }
+    qualifiers.*row->field = static_cast<uint32_t>(number);
+    if (qualifiers.align && !std::has_single_bit(*qualifiers.align)) {
+      throw context.error(name.span, "'align' must be a power of two");
+    }
+  } else if (name.text == "std430") {
+    qualifiers.layout.packing = name.text;
+  } else if (name.text == "push_constant") {
+    qualifiers.isPushConstant = true;
+  } else if (std::ranges::count(kDepthPromises, name.text) == 0) {
+    const std::string reason = whyUnsupported(name.text, WordRole::Layout);
+    if (!reason.empty()) throw context.module.sources.error(name.span, reason);
+    throw context.error(name.span, "the layout qualifier '{}' is not supported", name.text);
+  }
 }
 
 void parseLayout(Context& context, Qualifiers& qualifiers) {
@@ -50,11 +100,13 @@ void parseLayout(Context& context, Qualifiers& qualifiers) {
   do {
     const Token& name = cursor.expect(TokenKind::Word, "a layout qualifier");
     if (name.text == "location") {
-      qualifiers.location = parseLocation(context);
+      qualifiers.location = static_cast<uint32_t>(parseLayoutNumber(context, "a location"));
     } else if (name.text == "std140" || name.text == "shared" || name.text == "packed") {
       qualifiers.layout.packing = name.text;
     } else if (name.text == "row_major" || name.text == "column_major") {
       qualifiers.layout.isRowMajor = name.text == "row_major";
+    } else if (context.features.es310) {
+      parseLaterLayout(context, name, qualifiers);
     } else {
       throw context.error(name.span, "GLSL ES 3.00 has no layout qualifier '{}'", name.text);
     }
@@ -64,6 +116,7 @@ void parseLayout(Context& context, Qualifiers& qualifiers) {
 
 void checkOrder(const Context& context, const Qualifiers& qualifiers, Keyword keyword,
                 const Token& token) {
+  if (rankOf(keyword) == kFree || (keyword == Keyword::Layout && context.features.es310)) return;
   for (const Qualifiers::Written& earlier : qualifiers.written) {
     if (rankOf(earlier.keyword) == rankOf(keyword)) {
       throw context.error(token.span, "'{}' cannot go with '{}'", token.text, earlier.token->text);
@@ -98,7 +151,8 @@ Qualifiers parseQualifiers(Context& context) {
 void allowOnly(const Context& context, const Qualifiers& qualifiers,
                std::initializer_list<Keyword> allowed, std::string_view subject) {
   for (const auto& [keyword, token] : qualifiers.written) {
-    if (rankOf(keyword) != kPrecision && std::ranges::count(allowed, keyword) == 0) {
+    if (rankOf(keyword) != kPrecision && keyword != Keyword::Precise &&
+        std::ranges::count(allowed, keyword) == 0) {
       throw context.error(token->span, "'{}' is not allowed on {}", token->text, subject);
     }
   }

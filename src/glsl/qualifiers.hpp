@@ -16,11 +16,17 @@ struct Qualifiers {
   };
 
   std::vector<Written> written;
-  /// Attribute, Varying, Uniform, In, Out, InOut or None.
+  /// Attribute, Varying, Uniform, Buffer, In, Out, InOut or None.
   Keyword storage = Keyword::None;
   ir::Precision precision = ir::Precision::None;
   std::optional<uint32_t> location;
   BlockLayout layout;
+  std::optional<uint32_t> binding;
+  std::optional<uint32_t> set;
+  std::optional<uint32_t> offset;
+  std::optional<uint32_t> align;
+  std::optional<uint32_t> constantId;
+  bool isPushConstant = false;
 
   bool has(Keyword keyword) const;
 };

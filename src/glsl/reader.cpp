@@ -4,11 +4,13 @@
 #include <deque>
 
 #include "base/error.hpp"
+#include "glsl/bindings.hpp"
 #include "glsl/declarations.hpp"
 #include "glsl/entry_point.hpp"
 #include "glsl/functions.hpp"
 #include "glsl/link.hpp"
 #include "glsl/shadertoy.hpp"
+#include "glsl/three.hpp"
 #include "glsl/type_syntax.hpp"
 #include "ir/validate.hpp"
 
@@ -23,6 +25,8 @@ struct Unit {
   Preprocessed source;
   Stage stage = Stage::Fragment;
   bool isMainImage = false;
+  /// How many of the tokens three.js put in front.
+  size_t prefixTokens = 0;
 };
 
 bool mentions(const Unit& unit, std::string_view word) {
@@ -71,11 +75,58 @@ std::deque<Unit> prepareAll(SourceMap& sources, std::span<const StageSource> sta
   return units;
 }
 
+/// Only a program that has been preprocessed shows whether it is a material of three.js. If it is,
+/// this preprocesses it again as one. Gives the dialect to read it in.
+Dialect prepareForThree(SourceMap& sources, std::deque<Unit>& units, ReadOptions options) {
+  const bool mayBeThree = options.dialect == Dialect::Auto || options.dialect == Dialect::Three;
+  if (!mayBeThree || units.back().isMainImage) return options.dialect;
+  // A vertex shader tells more: nearly all use `position`.
+  Material material = materialOf(units.front().source, units.front().stage, options.dialect);
+  if (material == Material::None && units.size() > 1) {
+    material = materialOf(units.back().source, units.back().stage, options.dialect);
+  }
+  if (material == Material::None) return options.dialect;
+
+  options.dialect = material == Material::Raw ? Dialect::Auto : Dialect::Three;
+  for (Unit& unit : units) {
+    unit.source = preprocess(sources, unit.file, options, threeMacros(material, unit.stage));
+    if (material == Material::Raw) continue;
+    const Preprocessed prefix =
+        preprocess(sources, sources.add(threePrefix(unit.stage)), {.defines = options.defines});
+    std::vector<Token>& tokens = unit.source.tokens;
+    tokens.insert(tokens.begin(), prefix.tokens.begin(), prefix.tokens.end() - 1);
+    unit.prefixTokens = prefix.tokens.size() - 1;
+  }
+  return options.dialect;
+}
+
+std::vector<Define> assumedMacrosOf(const std::deque<Unit>& units) {
+  std::vector<Define> macros;
+  for (const Unit& unit : units) {
+    for (const Define& macro : unit.source.usedPresets) {
+      if (countsLights(macro) && std::ranges::count(macros, macro.name, &Define::name) == 0) {
+        macros.push_back(macro);
+      }
+    }
+  }
+  return macros;
+}
+
 ir::FunctionId parseStage(Context& context, const Unit& unit) {
   declareInitialPrecisions(context);
   if (unit.isMainImage) declareShadertoyInputs(context, unit.source.tokens);
+  const Token& firstOwn = unit.source.tokens[unit.prefixTokens];
+  while (&context.cursor.peek() != &firstOwn) parseGlobalDeclaration(context);
+  const std::vector<Symbol*> implicit(context.scopes.visible().begin(),
+                                      context.scopes.visible().end());
   context.scopes.push();
   while (!context.cursor.at(TokenKind::End)) parseGlobalDeclaration(context);
+
+  const auto isIdle = [&](const StageVariable& variable) {
+    return variable.symbol->uses == 0 && std::ranges::count(implicit, variable.symbol) != 0;
+  };
+  std::erase_if(context.inputs, isIdle);
+  std::erase_if(context.outputs, isIdle);
   checkCalls(context);
   return makeEntryFunction(context, unit.isMainImage, unit.file);
 }
@@ -87,20 +138,23 @@ Program read(std::span<const StageSource> stages, const ReadOptions& options) {
   ir::Module& module = program.module;
   module.coordinates = ir::Coordinates::Gl;
   module.definesEdgeCases = false;
-  const std::deque<Unit> units = prepareAll(module.sources, stages, options);
+  std::deque<Unit> units = prepareAll(module.sources, stages, options);
+  const Dialect dialect = prepareForThree(module.sources, units, options);
+  program.assumedMacros = assumedMacrosOf(units);
   program.isMainImage = units.back().isMainImage;
 
   Linkage linkage(module);
   std::deque<Context> contexts;
   std::vector<ir::FunctionId> functions;
   for (const Unit& unit : units) {
-    Features features = featuresOf(module.sources, unit.source, options.dialect, unit.isMainImage);
+    Features features = featuresOf(unit.source, dialect, unit.isMainImage);
     features.keepsAlpha = options.keepsAlpha;
     functions.push_back(
         parseStage(contexts.emplace_back(linkage, unit.source, features, unit.stage), unit));
   }
   assignLocations(contexts.front().isFragment() ? nullptr : &contexts.front(),
                   contexts.back().isFragment() ? &contexts.back() : nullptr);
+  assignBindings(linkage);
   for (size_t i = 0; i < contexts.size(); ++i) addEntryPoint(contexts[i], functions[i]);
   ir::validate(module);
   return program;

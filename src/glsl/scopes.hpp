@@ -14,8 +14,10 @@ namespace matiz::glsl {
 struct Signature;
 
 /// What a name stands for. A default precision is a symbol too, named by its type's keyword.
+/// An Interface is the instance of an `in` or `out` block, whose members are named
+/// `instance.member`.
 struct Symbol {
-  enum class Kind : uint8_t { Variable, Struct, Function, Block, DefaultPrecision };
+  enum class Kind : uint8_t { Variable, Struct, Function, Block, Interface, DefaultPrecision };
 
   Kind kind = Kind::Variable;
   std::string_view name;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "glsl/builtin_variables.hpp"
+#include "glsl/expressions.hpp"
 #include "glsl/operand.hpp"
+#include "glsl/type_syntax.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -29,6 +31,8 @@ bool takesType(const Context& context, Role role, TypeId type) {
   if (!context.features.es300 && (isStruct || holds(context.module, type, ir::isInteger))) {
     return false;
   }
+  if (context.features.es310 && role == Role::Varying) return true;
+  if (context.features.desktop && role == Role::Attribute) return !isStruct;
   switch (role) {
     case Role::Attribute: return facts.depth == 0;
     case Role::Varying: return facts.depth <= 1;
@@ -49,7 +53,8 @@ void checkDeclaration(const Context& context, const Qualifiers& qualifiers,
     const bool takesInvariant = !isStrict || qualifiers.storage != Keyword::In;
     allowOnly(context, qualifiers,
               {Keyword::Varying, Keyword::In, Keyword::Out, Keyword::Smooth, Keyword::Flat,
-               Keyword::Centroid, isStrict ? Keyword::None : Keyword::Layout,
+               Keyword::Centroid, Keyword::NoPerspective, Keyword::Sample,
+               isStrict ? Keyword::None : Keyword::Layout,
                takesInvariant ? Keyword::Invariant : Keyword::None},
               context.isFragment() ? "a fragment input" : "a vertex output");
   }
@@ -61,11 +66,23 @@ void checkDeclaration(const Context& context, const Qualifiers& qualifiers,
     throw context.error(declarator.span, "{} cannot be of type '{}'", subject,
                         context.nameOf(declarator.type));
   }
-  if (role == Role::Varying && !qualifiers.has(Keyword::Flat) &&
+  const bool mustSayFlat = context.isFragment() || !context.features.es310;
+  if (role == Role::Varying && mustSayFlat && !qualifiers.has(Keyword::Flat) &&
       holds(context.module, declarator.type, ir::isInteger)) {
     throw context.error(declarator.span, "'{}' holds integers, so it must be 'flat'",
                         declarator.name);
   }
+}
+
+ir::Interpolation interpolationOf(const Qualifiers& qualifiers, bool holdsIntegers) {
+  if (qualifiers.has(Keyword::Flat) || holdsIntegers) return ir::Interpolation::Flat;
+  return qualifiers.has(Keyword::NoPerspective) ? ir::Interpolation::Linear
+                                                : ir::Interpolation::Perspective;
+}
+
+ir::Sampling samplingOf(const Qualifiers& qualifiers) {
+  if (qualifiers.has(Keyword::Sample)) return ir::Sampling::Sample;
+  return qualifiers.has(Keyword::Centroid) ? ir::Sampling::Centroid : ir::Sampling::Center;
 }
 
 /// Adds a global like `model` for each scalar or vector inside `whole`.
@@ -131,6 +148,15 @@ void makeInvariant(Context& context, const Token& name) {
   }
 }
 
+/// The members of `gl_PerVertex` exist without it, and are declared where they are used.
+void parsePerVertex(Context& context) {
+  Cursor& cursor = context.cursor;
+  cursor.expect(TokenKind::LeftBrace, "'{'");
+  while (!cursor.accept(TokenKind::RightBrace))
+    parseRedeclaration(context, parseQualifiers(context));
+  cursor.expect(TokenKind::Semicolon, "';'");
+}
+
 }  // namespace
 
 Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
@@ -144,8 +170,9 @@ Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
 
   const ir::StageIo io{
       .interpolation =
-          qualifiers.has(Keyword::Flat) ? ir::Interpolation::Flat : ir::Interpolation::Perspective,
-      .sampling = qualifiers.has(Keyword::Centroid) ? ir::Sampling::Centroid : ir::Sampling::Center,
+          interpolationOf(qualifiers, role == Role::Varying &&
+                                          holds(context.module, declarator.type, ir::isInteger)),
+      .sampling = samplingOf(qualifiers),
       .invariant = qualifiers.has(Keyword::Invariant) || (isOutput && context.allInvariant)};
   Symbol& symbol = context.declare({.name = declarator.name,
                                     .span = declarator.span,
@@ -166,6 +193,64 @@ Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
   module[symbol.value].precision = declarator.precision;
   (isOutput ? context.outputs : context.inputs).push_back(std::move(variable));
   return symbol;
+}
+
+void parseInterfaceBlock(Context& context, const Qualifiers& qualifiers) {
+  Cursor& cursor = context.cursor;
+  const Token& block = cursor.next();
+  const bool isOutput = qualifiers.storage == Keyword::Out;
+  if (isOutput == context.isFragment()) {
+    throw context.error(block.span, "a vertex input or fragment output cannot be a block");
+  }
+  if (block.text == "gl_PerVertex") {
+    parsePerVertex(context);
+    return;
+  }
+  std::vector<std::pair<Qualifiers, Declarator>> members;
+  parseMembers(context, [&](const Qualifiers& own, const Declarator& member) {
+    requireSized(context, member);
+    members.emplace_back(own, member);
+  });
+  context.declare(
+      {Symbol::Kind::Block,
+       context.madeNames.emplace_back(fmt::format("{} {}", isOutput ? "out" : "in", block.text)),
+       block.span});
+  std::string prefix;
+  if (cursor.atName()) {
+    const Token& instance = cursor.next();
+    context.declare({Symbol::Kind::Interface, instance.text, instance.span});
+    prefix = fmt::format("{}.", instance.text);
+  }
+  if (cursor.at(TokenKind::LeftBracket)) {
+    throw context.error(cursor.peek().span, "an array of 'in' or 'out' blocks is not supported");
+  }
+  cursor.expect(TokenKind::Semicolon, "';'");
+
+  std::optional<uint32_t> location = qualifiers.location;
+  for (auto& [own, member] : members) {
+    own.written.insert(own.written.end(), qualifiers.written.begin(), qualifiers.written.end());
+    own.storage = qualifiers.storage;
+    if (!own.location) own.location = location;
+    const std::string path = fmt::format("{}.{}", block.text, member.name);
+    member.name = context.madeNames.emplace_back(prefix + std::string(member.name));
+    declareStageVariable(context, own, member);
+    StageVariable& declared = (isOutput ? context.outputs : context.inputs).back();
+    declared.blockPath = path;
+    if (own.location) location = *own.location + declared.parts.size();
+  }
+}
+
+void parseRedeclaration(Context& context, const Qualifiers& qualifiers) {
+  Cursor& cursor = context.cursor;
+  parseType(context);
+  const Token& name = cursor.expectName("a name");
+  if (!name.text.starts_with("gl_")) throw context.error(name.span, "expected a 'gl_' variable");
+  if (qualifiers.has(Keyword::Invariant)) makeInvariant(context, name);
+  if (cursor.accept(TokenKind::LeftBracket)) {
+    if (!cursor.at(TokenKind::RightBracket)) parseConstantInteger(context, "an array size");
+    cursor.expect(TokenKind::RightBracket, "']'");
+  }
+  cursor.expect(TokenKind::Semicolon, "';'");
 }
 
 void parseInvariantNames(Context& context) {

@@ -12,6 +12,11 @@ constexpr uint32_t kMostLocations = 64;
 Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
                              const Declarator& declarator);
 
+/// Reads an `in` or `out` block from its name on. Each member becomes a varying of its own.
+void parseInterfaceBlock(Context& context, const Qualifiers& qualifiers);
+/// Reads a `gl_` variable that is declared again, from its type on.
+void parseRedeclaration(Context& context, const Qualifiers& qualifiers);
+
 /// Reads the names in `invariant a, b;`.
 void parseInvariantNames(Context& context);
 

@@ -1,5 +1,6 @@
 #include "glsl/statements.hpp"
 
+#include "glsl/conversions.hpp"
 #include "glsl/declarations.hpp"
 #include "glsl/expressions.hpp"
 #include "glsl/switch_statement.hpp"
@@ -120,8 +121,7 @@ void parseReturn(Context& context, const Span& start) {
     if (result.type == ir::kVoid) {
       throw context.error(operand.span, "'{}' is void, and returns no value", result.name);
     }
-    requireType(context, operand, result.type, "the returned value");
-    value = operand.value;
+    value = coerce(context, operand, result.type, "the returned value").value;
   } else if (result.type != ir::kVoid) {
     throw context.error(start, "'{}' must return '{}'", result.name, context.nameOf(result.type));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "glsl/conversions.hpp"
 #include "glsl/expressions.hpp"
 #include "glsl/statements.hpp"
 
@@ -61,9 +62,10 @@ class SwitchReader {
       section.isDefault = true;
     } else {
       cursor_.next();
-      const Operand value =
-          context_.inBlock(context_.newBlock(), [&] { return parseExpression(context_); });
-      requireType(context_, value, selector_.type, "this label");
+      const Operand value = context_.inBlock(context_.newBlock(), [&] {
+        return coerce(context_, load(context_, parseExpression(context_)), selector_.type,
+                      "this label");
+      });
       label = module_.constant(constantOf(context_, value, "a label"));
       section.labels.push_back(label);
     }

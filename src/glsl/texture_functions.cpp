@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "glsl/conversions.hpp"
+#include "glsl/separate_textures.hpp"
 #include "glsl/shadertoy.hpp"
 
 namespace matiz::glsl {
@@ -20,6 +22,10 @@ enum Form : uint16_t {
   kOld2D = 1 << 6,
   kOldCube = 1 << 7,
   kExtension = 1 << 8,
+  // These need ES 3.10.
+  kGather = 1 << 9,
+  kLevels = 1 << 10,
+  kSamples = 1 << 11,
 };
 
 struct TextureFunction {
@@ -28,6 +34,8 @@ struct TextureFunction {
 
   bool is(uint16_t forms) const { return (form & forms) != 0; }
   bool isOld() const { return is(kOld2D | kOldCube); }
+  bool isLater() const { return is(kGather | kLevels | kSamples); }
+  bool needsSampler() const { return !is(kFetch | kSize | kLevels | kSamples); }
 };
 
 constexpr TextureFunction kFunctions[] = {
@@ -46,6 +54,10 @@ constexpr TextureFunction kFunctions[] = {
     {"texelFetch", kFetch},
     {"texelFetchOffset", kFetch | kOffset},
     {"textureSize", kSize},
+    {"textureGather", kGather},
+    {"textureGatherOffset", kGather | kOffset},
+    {"textureQueryLevels", kLevels},
+    {"textureSamples", kSamples},
     {"texture2D", kOld2D},
     {"texture2DLod", kOld2D | kLod},
     {"texture2DProj", kOld2D | kProj},
@@ -65,6 +77,9 @@ constexpr int64_t kGreatestOffset = 7;
 
 void checkAvailable(const Context& context, const TextureFunction& function, const Span& span) {
   const Features& features = context.features;
+  if (function.isLater() && !features.es310) {
+    throw context.error(span, "'{}' needs GLSL ES 3.10 or desktop GLSL", function.name);
+  }
   if (!function.isOld()) {
     context.requireEs300(span, fmt::format("'{}'", function.name));
     return;
@@ -72,7 +87,8 @@ void checkAvailable(const Context& context, const TextureFunction& function, con
   if (!features.oldTextureNames) {
     const auto* renamed = std::ranges::find(kFunctions, function.form & (kProj | kLod | kGrad),
                                             &TextureFunction::form);
-    throw context.error(span, "'{}' is called '{}' in GLSL ES 3.00", function.name, renamed->name);
+    throw context.error(span, "'{}' is called '{}' in {}", function.name, renamed->name,
+                        features.es310 ? "this version" : "GLSL ES 3.00");
   }
   if (function.is(kExtension) && !features.textureLodExtension) {
     throw context.error(span, "'{}' needs '#extension GL_EXT_shader_texture_lod : enable'",
@@ -88,6 +104,10 @@ bool takesSampler(const TextureFunction& function, const ir::TextureType& textur
   if (function.isOld()) {
     return texture == ir::TextureType{function.is(kOldCube) ? Dimension::Cube : Dimension::D2};
   }
+  if (texture.multisampled) return function.is(kFetch | kSize | kSamples) && !function.is(kOffset);
+  if (function.is(kSamples)) return false;
+  if (function.is(kGather))
+    return texture.sizeWidth() == 2 && !(texture.cube() && function.is(kOffset));
   if (texture.cube() && function.is(kProj | kOffset | kFetch)) return false;
   if (texture.arrayed() && function.is(kProj)) return false;
   if (!texture.depth) return true;
@@ -120,6 +140,12 @@ class TextureCallReader {
     ValueId result;
     if (function_.is(kSize)) {
       result = readSize();
+    } else if (function_.is(kLevels | kSamples)) {
+      const Op op = function_.is(kLevels) ? Op::TextureLevels : Op::TextureSamples;
+      result =
+          builder_.convert(ScalarKind::Int, builder_.texture(op, {.texture = resource_.value}));
+    } else if (function_.is(kGather)) {
+      result = readGather();
     } else {
       result = function_.is(kFetch) ? readFetch() : readSample();
     }
@@ -132,14 +158,13 @@ class TextureCallReader {
  private:
   bool hasMore() const { return next_ < call_.arguments.size(); }
 
-  const Argument& take(TypeId type, std::string_view what) {
+  Operand take(TypeId type, std::string_view what) {
     if (!hasMore()) throw context_.error(call_.span, "'{}' lacks {}", call_.name, what);
-    requireType(context_, call_.arguments[next_], type, what);
-    return call_.arguments[next_++];
+    return coerce(context_, call_.arguments[next_++], type, what);
   }
 
   ValueId takeOffset() {
-    const Argument& offset =
+    const Operand offset =
         take(ir::vectorType(ScalarKind::Int, texture_.coordinateWidth()), "the offset");
     const ir::Constant& value = constantOf(context_, offset, "the offset");
     for (const ir::Scalar component : value.scalars) {
@@ -152,7 +177,7 @@ class TextureCallReader {
   }
 
   ValueId readSize() {
-    const ValueId level = take(ir::kInt, "the level").value;
+    const ValueId level = texture_.multisampled ? ValueId{} : take(ir::kInt, "the level").value;
     ValueId size = builder_.texture(Op::TextureSize, {.texture = resource_.value, .level = level});
     if (texture_.arrayed()) {
       const ValueId layers = builder_.texture(Op::TextureLayers, {.texture = resource_.value});
@@ -170,7 +195,11 @@ class TextureCallReader {
     ir::TextureCall operands{.texture = resource_.value,
                              .coordinate = builder_.swizzle(position, ir::Swizzle::first(width))};
     if (texture_.arrayed()) operands.layer = builder_.component(position, width);
-    operands.level = take(ir::kInt, "the level").value;
+    if (texture_.multisampled) {
+      operands.sample = take(ir::kInt, "the sample").value;
+    } else {
+      operands.level = take(ir::kInt, "the level").value;
+    }
     if (function_.is(kOffset)) {
       operands.coordinate = builder_.op(Op::Add, {operands.coordinate, takeOffset()});
     }
@@ -180,7 +209,9 @@ class TextureCallReader {
   /// GLSL packs the layer, the depth to compare and the divisor into the coordinate.
   void readCoordinate(ir::TextureCall& operands) {
     const uint32_t width = texture_.coordinateWidth();
-    const uint32_t used = width + (texture_.arrayed() ? 1 : 0) + (texture_.depth ? 1 : 0);
+    const bool packsDepth =
+        texture_.depth && !function_.is(kGather) && texture_.dimension != Dimension::CubeArray;
+    const uint32_t used = width + (texture_.arrayed() ? 1 : 0) + (packsDepth ? 1 : 0);
     uint32_t given = used;
     if (function_.is(kProj)) {
       given = hasMore() && call_.arguments[next_].type == ir::kVec4 ? 4 : used + 1;
@@ -198,7 +229,24 @@ class TextureCallReader {
       operands.layer = builder_.convert(ScalarKind::Int,
                                         builder_.op(Op::Max, {raised, builder_.zero(ir::kFloat)}));
     }
-    if (texture_.depth) operands.reference = builder_.component(packed, used - 1);
+    if (!texture_.depth) return;
+    operands.reference = packsDepth ? builder_.component(packed, used - 1)
+                                    : take(ir::kFloat, "the depth to compare with").value;
+  }
+
+  ValueId readGather() {
+    ir::TextureCall operands{.texture = resource_.value, .sampler = resource_.sampler};
+    readCoordinate(operands);
+    if (function_.is(kOffset)) operands.offset = takeOffset();
+    if (!texture_.depth) operands.component = builder_.zero(ir::kInt);
+    if (!texture_.depth && hasMore()) {
+      const Operand given = take(ir::kInt, "the component");
+      const int64_t component = constantInteger(context_, given, "the component");
+      if (component < 0 || component > 3)
+        throw context_.error(given.span, "the component must be from 0 to 3");
+      operands.component = builder_.number(ir::kInt, static_cast<double>(component));
+    }
+    return builder_.texture(Op::TextureGather, operands);
   }
 
   ValueId readSample() {
@@ -213,7 +261,7 @@ class TextureCallReader {
     if (function_.is(kOffset)) operands.offset = takeOffset();
     if (!function_.is(kLod | kGrad)) {
       if (hasMore() && !(texture_.depth && texture_.arrayed())) {
-        const Argument& bias = take(ir::kFloat, "the bias");
+        const Operand bias = take(ir::kFloat, "the bias");
         if (!context_.isFragment()) {
           throw context_.error(bias.span, "a bias is only for fragment shaders");
         }
@@ -243,6 +291,11 @@ std::optional<Operand> callTextureFunction(Context& context, const CallSite& cal
 
   Argument& sampler = call.arguments[0];
   settleChannel(context, sampler, channelTypeFor(context, *function, call));
+  if (context.types.facts(sampler.type).isSeparateTexture && !function->needsSampler()) {
+    sampler.type = context.module[sampler.type].members[0].type;
+    if (function->is(kFetch))
+      settleHandle(context, resourceOf(context, sampler).value, sampler.type, sampler.span);
+  }
   const ir::Type& type = context.module[sampler.type];
   if (type.kind != TypeKind::Texture || !takesSampler(*function, type.texture)) {
     throw context.error(sampler.span, "'{}' cannot read '{}'", call.name,
@@ -255,6 +308,7 @@ std::optional<Operand> callTextureFunction(Context& context, const CallSite& cal
 std::vector<std::string_view> textureFunctionNames(const Features& features) {
   std::vector<std::string_view> names;
   for (const TextureFunction& function : kFunctions) {
+    if (function.isLater() && !features.es310) continue;
     if (function.isOld() ? features.oldTextureNames : features.es300)
       names.push_back(function.name);
   }

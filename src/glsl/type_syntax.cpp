@@ -18,7 +18,7 @@ constexpr uint64_t kMostSamplersPerValue = 256;
 std::string precisionKey(const Context& context, TypeId type) {
   const ir::Type& shape = context.module[type];
   if (shape.kind == TypeKind::Array) return precisionKey(context, shape.element);
-  if (shape.kind == TypeKind::Texture) return context.nameOf(type);
+  if (shape.isHandle() || context.types.facts(type).isSeparateTexture) return context.nameOf(type);
   if (shape.scalar == ScalarKind::Bool) return {};
   return shape.scalar == ScalarKind::Float ? "float" : "int";
 }
@@ -27,24 +27,29 @@ void setDefaultPrecision(Context& context, std::string_view key, Precision preci
   context.scopes.add({.kind = Symbol::Kind::DefaultPrecision, .name = key, .precision = precision});
 }
 
+/// The first size is that of the outermost array.
 TypeId parseArraySuffix(Context& context, TypeId element) {
   Cursor& cursor = context.cursor;
-  TypeId type = element;
-  while (cursor.at(TokenKind::LeftBracket)) {
-    const Span open = cursor.next().span;
-    if (context.module[type].kind == TypeKind::Array) {
-      throw context.error(open, "GLSL ES has no arrays of arrays");
-    }
-    if (cursor.accept(TokenKind::RightBracket)) {
-      context.requireEs300(open, "an array with no size");
-      type = context.types.array(type, 0);
-      continue;
-    }
-    const int64_t count = parseConstantInteger(context, "an array size");
-    cursor.expect(TokenKind::RightBracket, "']'");
-    type = arrayOf(context, type, count, cursor.since(open));
+  if (!cursor.at(TokenKind::LeftBracket)) return element;
+  const Nested nested(context);
+  const Span open = cursor.next().span;
+  std::optional<int64_t> count;
+  if (cursor.at(TokenKind::RightBracket)) {
+    context.requireEs300(open, "an array with no size");
+  } else {
+    count = parseConstantInteger(context, "an array size");
   }
-  return type;
+  cursor.expect(TokenKind::RightBracket, "']'");
+  const Span span = cursor.since(open);
+  if (!context.features.es310) {
+    const bool hasMore = cursor.at(TokenKind::LeftBracket);
+    if (hasMore || context.module[element].kind == TypeKind::Array) {
+      throw context.error(hasMore ? cursor.peek().span : open,
+                          "GLSL ES has no arrays of arrays before 3.10");
+    }
+  }
+  element = parseArraySuffix(context, element);
+  return count ? arrayOf(context, element, *count, span) : context.types.array(element, 0);
 }
 
 /// A struct that the other stage has too is the same type.
@@ -69,9 +74,11 @@ TypeId parseStruct(Context& context) {
   Cursor& cursor = context.cursor;
   const Token& keyword = cursor.next();
   const Token* name = cursor.at(TokenKind::LeftBrace) ? nullptr : &cursor.expectName("a name");
-  std::vector<ir::Member> members = parseMembers(context, [&](const Qualifiers& qualifiers) {
-    allowOnly(context, qualifiers, {}, "a member of a struct");
-  });
+  std::vector<ir::Member> members =
+      parseMembers(context, [&](const Qualifiers& qualifiers, const Declarator& member) {
+        requireSized(context, member);
+        allowOnly(context, qualifiers, {}, "a member of a struct");
+      });
   const TypeId type =
       shareStruct(context, name != nullptr ? name->text : "Unnamed", std::move(members));
   checkLimits(context, type, keyword.span);
@@ -102,6 +109,11 @@ TypeId parseTypeName(Context& context) {
     case Keyword::Type: return findKeyword(cursor.next().text)->type;
     case Keyword::Sampler:
       return context.module.types.texture(findKeyword(cursor.next().text)->texture);
+    case Keyword::SeparateTexture:
+      return context.types.separateTexture(
+          context.module.types.texture(findKeyword(cursor.next().text)->texture));
+    case Keyword::SeparateSampler:
+      return context.module.types.sampler(cursor.next().text == "samplerShadow");
     default: return context.scopes.find(cursor.next().text)->type;
   }
 }
@@ -130,8 +142,7 @@ Declarator parseDeclarator(Context& context, const Qualifiers& qualifiers, TypeI
           resolvePrecision(context, qualifiers, type, name.span)};
 }
 
-std::vector<ir::Member> parseMembers(Context& context,
-                                     const std::function<void(const Qualifiers&)>& check) {
+std::vector<ir::Member> parseMembers(Context& context, const MemberCheck& check) {
   Cursor& cursor = context.cursor;
   cursor.expect(TokenKind::LeftBrace, "'{'");
   std::vector<ir::Member> members;
@@ -144,8 +155,7 @@ std::vector<ir::Member> parseMembers(Context& context,
     const TypeId type = parseType(context);
     do {
       const Declarator member = parseDeclarator(context, qualifiers, type);
-      requireSized(context, member);
-      check(qualifiers);
+      check(qualifiers, member);
       if (!names.insert(member.name).second) {
         throw context.error(member.span, "there is already a member '{}'", member.name);
       }
@@ -183,9 +193,10 @@ Precision resolvePrecision(const Context& context, const Qualifiers& qualifiers,
   const std::string key = precisionKey(context, type);
   if (qualifiers.precision != Precision::None) {
     if (key.empty()) throw context.error(span, "'{}' takes no precision", context.nameOf(type));
-    return qualifiers.precision;
+    if (!context.features.desktop) return qualifiers.precision;
   }
   if (key.empty()) return Precision::None;
+  if (context.features.desktop) return Precision::High;
   if (const Symbol* preset = context.scopes.find(key)) return preset->precision;
   if (context.features.isStrict && !context.features.highpByDefault) {
     throw context.error(span, "'{0}' has no precision here; add 'precision highp {0};' above", key);
@@ -202,7 +213,8 @@ TypeId arrayOf(Context& context, TypeId element, int64_t count, const Span& span
 }
 
 bool isUnsized(const Context& context, TypeId type) {
-  return context.module[type].kind == TypeKind::Array && context.module[type].count == 0;
+  const ir::Type& shape = context.module[type];
+  return shape.kind == TypeKind::Array && (shape.count == 0 || isUnsized(context, shape.element));
 }
 
 void requireSized(const Context& context, const Declarator& declarator) {

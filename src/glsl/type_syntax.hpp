@@ -15,9 +15,9 @@ TypeId parseType(Context& context);
 /// A name and any `[size]` after it.
 Declarator parseDeclarator(Context& context, const Qualifiers& qualifiers, TypeId type);
 
-/// `{ ... }`, of a struct or a block. `check` sees the qualifiers of each member.
-std::vector<ir::Member> parseMembers(Context& context,
-                                     const std::function<void(const Qualifiers&)>& check);
+using MemberCheck = std::function<void(const Qualifiers&, const Declarator&)>;
+/// `{ ... }`, of a struct or a block. `check` sees each member with its qualifiers.
+std::vector<ir::Member> parseMembers(Context& context, const MemberCheck& check);
 
 /// What follows `precision`.
 void parseDefaultPrecision(Context& context);
@@ -27,7 +27,7 @@ ir::Precision resolvePrecision(const Context& context, const Qualifiers& qualifi
                                const Span& span);
 
 TypeId arrayOf(Context& context, TypeId element, int64_t count, const Span& span);
-/// `float[]`, which waits for an initialiser or a constructor's arguments.
+/// `float[]` or `float[2][]`, which waits for an initialiser or a constructor's arguments.
 bool isUnsized(const Context& context, TypeId type);
 void requireSized(const Context& context, const Declarator& declarator);
 /// Refuses an array, struct or block that is too large or too deep.

@@ -17,6 +17,7 @@ TypeFacts TypeTable::facts(TypeId type) const {
   switch (shape.kind) {
     case TypeKind::Array:
     case TypeKind::Struct: return aggregates_.at(type);
+    case TypeKind::Sampler:
     case TypeKind::Texture: return {.resources = 1};
     case TypeKind::Matrix:
       return {.data = type, .scalars = shape.count * shape.width, .hasMatrix = true};
@@ -28,8 +29,9 @@ std::string TypeTable::name(TypeId type) const {
   const ir::Type& shape = types_[type];
   if (shape.kind == TypeKind::Struct) return shape.name;
   if (shape.kind != TypeKind::Array) return builtinTypeName(shape);
-  if (shape.count == 0) return name(shape.element) + "[]";
-  return fmt::format("{}[{}]", name(shape.element), shape.count);
+  std::string text = name(shape.element);
+  return text.insert(std::min(text.find('['), text.size()),
+                     shape.count == 0 ? "[]" : fmt::format("[{}]", shape.count));
 }
 
 TypeId TypeTable::array(TypeId element, uint32_t count) {
@@ -38,6 +40,7 @@ TypeId TypeTable::array(TypeId element, uint32_t count) {
   whole.scalars *= count;
   whole.resources *= count;
   whole.hasArray = true;
+  whole.isSeparateTexture = false;
   ++whole.depth;
   const TypeId type = types_.array(element, count);
   aggregates_.emplace(type, whole);
@@ -80,6 +83,15 @@ TypeId TypeTable::addBlock(std::string name, std::vector<ir::Member> members,
   whole.resources = 1;
   if (!isStoredAsDeclared) whole.data = types_.addStruct(std::move(name), std::move(stored));
   rowMajor_.emplace(type, std::move(rowMajor));
+  return type;
+}
+
+TypeId TypeTable::separateTexture(TypeId texture) {
+  TypeId& type = separateTextures_[texture];
+  if (!type) {
+    type = types_.addStruct(separateTextureName(types_[texture].texture), {{"", texture}});
+    aggregates_.emplace(type, TypeFacts{.resources = 1, .isSeparateTexture = true});
+  }
   return type;
 }
 

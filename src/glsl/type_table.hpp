@@ -20,6 +20,7 @@ struct TypeFacts {
   bool hasArray = false;
   bool hasMatrix = false;
   bool isBlock = false;
+  bool isSeparateTexture = false;
 };
 
 /// GLSL's types, as types of the module. A sampler is its texture type.
@@ -36,18 +37,20 @@ class TypeTable {
   /// The IR has no row-major matrices, so the block's data holds their transposes.
   ir::TypeId addBlock(std::string name, std::vector<ir::Member> members,
                       std::vector<bool> rowMajor);
+  ir::TypeId transposed(ir::TypeId type);
+  /// Vulkan's `texture2D` and the like: a struct around the texture, to tell it from a `sampler2D`.
+  ir::TypeId separateTexture(ir::TypeId texture);
   const std::vector<bool>& rowMajorMembers(ir::TypeId block) const { return rowMajor_.at(block); }
 
   /// Whether two stages that declare these types mean the same by them.
   bool match(ir::TypeId first, ir::TypeId second, bool comparePrecision) const;
 
  private:
-  ir::TypeId transposed(ir::TypeId type);
-
   ir::Types& types_;
   std::unordered_map<ir::TypeId, TypeFacts> aggregates_;
   std::unordered_map<ir::TypeId, std::vector<bool>> rowMajor_;
   std::unordered_map<ir::TypeId, ir::TypeId> transposedStructs_;
+  std::unordered_map<ir::TypeId, ir::TypeId> separateTextures_;
 };
 
 }  // namespace matiz::glsl

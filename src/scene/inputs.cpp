@@ -68,10 +68,17 @@ void Inputs::setUniforms(const Options& options, const std::string& besideFile) 
   const bool isNamed = !options.uniformsFile.empty();
   const std::string& file = isNamed ? options.uniformsFile : besideFile;
   std::vector<UniformSetting> settings = isNamed ? readUniformFile(file) : readIfUniformFile(file);
-  if (!isNamed) {
-    std::erase_if(settings, [&](const UniformSetting& s) { return !uniforms_.declares(s.name); });
-    if (!settings.empty())
-      assumed_.push_back({"uniform values", "from " + file, "--uniforms FILE"});
+  std::string skipped;
+  std::erase_if(settings, [&](const UniformSetting& setting) {
+    if (uniforms_.declares(setting.name)) return false;
+    skipped += (skipped.empty() ? "" : ", ") + setting.name;
+    return true;
+  });
+  if (isNamed && !skipped.empty()) {
+    assumed_.push_back(
+        {skipped, "skipped, since the shader declares no such uniform", "--uniforms FILE"});
+  } else if (!isNamed && !settings.empty()) {
+    assumed_.push_back({"uniform values", "from " + file, "--uniforms FILE"});
   }
   try {
     for (const UniformSetting& setting : settings) {

@@ -38,6 +38,7 @@ class SceneMaker {
 
   Scene make() {
     if (!options_.size) scene_.assumed.push_back({"size", toString(size_), "--size WxH"});
+    scene_.assumed.insert(scene_.assumed.end(), sources_.assumed.begin(), sources_.assumed.end());
     const std::shared_ptr<const ir::Module> module = completeModule();
     pipeline_ = {.name = sources_.name,
                  .vertex = shaderOf(module, Stage::Vertex),

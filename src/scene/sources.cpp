@@ -78,18 +78,35 @@ glsl::StageSource readStage(const std::string& path) {
   return {std::move(file), parseFileName(path).stage};
 }
 
-/// `"name"` is looked for beside its includer first, and `<name>` last.
+/// `"name"` is looked for beside its includer first, and `<name>` last. A folder named `chunks`
+/// there is searched too.
 std::optional<std::string> findInclude(const glsl::Include& include,
                                        std::vector<std::string> folders) {
-  folders.insert(include.isQuoted ? folders.begin() : folders.end(),
-                 fs::path(include.includer).parent_path().string());
+  const fs::path beside = fs::path(include.includer).parent_path();
+  folders.insert(include.isQuoted ? folders.begin() : folders.end(), beside.string());
+  folders.push_back((beside / "chunks").string());
   for (const std::string& folder : folders) {
-    for (const char* extension : {"", ".glsl"}) {
+    for (const char* extension : {"", ".glsl", ".glsl.js"}) {
       const fs::path path = fs::path(folder) / (std::string(include.name) + extension);
       if (isFile(path)) return path.lexically_normal().string();
     }
   }
   return {};
+}
+
+/// three.js keeps each chunk as the one template string of a JavaScript file. Lines keep their
+/// numbers.
+SourceFile readInclude(const std::string& path) {
+  SourceFile file = readText(path);
+  std::string& text = file.text;
+  const size_t open = text.find('`');
+  const size_t close = text.rfind('`');
+  if (!path.ends_with(".js") || open == close) return file;
+  text.resize(close);
+  std::replace_if(
+      text.begin(), text.begin() + static_cast<ptrdiff_t>(open) + 1,
+      [](char c) { return c != '\n'; }, ' ');
+  return file;
 }
 
 std::string vertexFileOf(const ir::Module& module) {
@@ -116,7 +133,8 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
   const auto resolve = [&](const glsl::Include& include) -> std::optional<SourceFile> {
     const std::optional<std::string> path = findInclude(include, options.includeFolders);
     if (!path) return {};
-    return readText(sources.filesRead.emplace_back(*path));
+    if (std::ranges::count(sources.filesRead, *path) == 0) sources.filesRead.push_back(*path);
+    return readInclude(*path);
   };
   std::vector<SourceFile> common;
   for (const std::string& path : options.common) {
@@ -126,6 +144,9 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
   glsl::Program program =
       glsl::read(stages, {options.dialect, options.defines, resolve, common, options.keepsAlpha});
 
+  for (const glsl::Define& macro : program.assumedMacros) {
+    sources.assumed.push_back({macro.name, macro.value, fmt::format("-D {}=N", macro.name)});
+  }
   const bool vertexIsLast = stages.back().stage == ir::Stage::Vertex ||
                             vertexFileOf(program.module) == stages.back().file.name;
   sources.path = vertexIsLast ? paths.front() : paths.back();

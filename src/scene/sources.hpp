@@ -6,6 +6,7 @@
 
 #include "ir/module.hpp"
 #include "scene/options.hpp"
+#include "scene/scene.hpp"
 
 namespace matiz::scene {
 
@@ -16,6 +17,7 @@ struct Sources {
   ir::Module module;
   bool hasAddedVertex = false;  ///< Its vertex stage is a full-screen triangle of our making.
   std::vector<std::string> filesRead;  ///< Included files too.
+  std::vector<Assumption> assumed;     ///< Macros, and the choice among entry points.
 };
 
 /// Reads one shader, or a vertex and a fragment shader. A `mainImage` shader gains a vertex stage.

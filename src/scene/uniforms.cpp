@@ -114,10 +114,25 @@ Uniforms::Uniforms(std::shared_ptr<const ir::Module> module) : module_(std::move
   for (const ir::GlobalId id : module_->globals.ids()) {
     const ir::Global& global = (*module_)[id];
     if (global.space != ir::AddressSpace::Uniform) continue;
+    const std::vector<ir::ValueId>& initial = (*module_)[global.value].operands;
+    std::span<const ir::Scalar> defaults;
+    if (!initial.empty()) defaults = module_->asConstant(initial[0])->scalars;
     for (const ir::Field& field : ir::fieldsOf(*module_, id)) {
       const bool isUsedByVertices = vertexReads.includes(field);
       uniforms_.push_back({field, global.binding, meaningOf(field.path, (*module_)[field.type]),
                            isUsedByVertices || fragmentReads.includes(field), isUsedByVertices});
+      takeDefaults(uniforms_.back(), defaults);
+    }
+  }
+}
+
+void Uniforms::takeDefaults(Uniform& uniform, std::span<const ir::Scalar>& defaults) const {
+  const bool isFloat = ir::isFloat((*module_)[uniform.field.type].scalar);
+  const size_t each = module_->types.scalarCount(uniform.field.type);
+  for (uint32_t element = 0; element < uniform.elements() && !defaults.empty(); ++element) {
+    for (const ir::Scalar scalar : std::exchange(defaults, defaults.subspan(each)).first(each)) {
+      uniform.given[element].push_back(isFloat ? scalar.asFloat()
+                                               : static_cast<double>(scalar.asInt()));
     }
   }
 }

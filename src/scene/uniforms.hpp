@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,8 @@ class Uniforms {
     std::optional<uint32_t> element;
   };
 
+  /// Consumes the front of a declaration's initial value.
+  void takeDefaults(Uniform& uniform, std::span<const ir::Scalar>& defaults) const;
   std::optional<Place> find(const std::string& name) const;
   Place require(const std::string& name) const;
   void assign(const Place& place, const UniformSetting& setting);

@@ -1,1 +1,1 @@
-matiz_tests(glsl matiz_glsl matiz_test_support)
+matiz_tests(glsl matiz_glsl matiz_wgsl matiz_test_support)

@@ -65,8 +65,7 @@ TEST(ReaderErrors, Functions) {
 }
 
 TEST(ReaderErrors, NameWhatIsNotSupported) {
-  EXPECT_THAT(errorIn("#version 330 core\nvoid main() {}"),
-              HasSubstr("desktop GLSL 330 is not supported"));
+  EXPECT_THAT(errorIn("#version 400 core\ndouble d;"), HasSubstr("'double' is not supported"));
   EXPECT_THAT(
       errorIn("#version 300 es\nuniform sampler2D s; void main() { texture2D(s, vec2(0)); }"),
       HasSubstr("'texture2D' is called 'texture' in GLSL ES 3.00"));

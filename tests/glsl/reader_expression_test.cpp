@@ -78,11 +78,11 @@ TEST(ReaderAssignment, EvaluatesTheTargetOnceAndFirst) {
   %1 = Add %0, 1
   Store i, %1
   %2 = Index a, %0
-  %3 = Load %2
-  %4 = Swizzle .y %3
-  %5 = Load i
-  %6 = Convert %5
-  %7 = Add %4, %6
+  %3 = Load i
+  %4 = Convert %3
+  %5 = Load %2
+  %6 = Swizzle .y %5
+  %7 = Add %6, %4
   Store .y %2, %7
 )");
 }

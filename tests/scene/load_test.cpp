@@ -84,13 +84,15 @@ TEST_F(Load, RefusesSettingsThatDoNotFit) {
 
 TEST_F(Load, IsStrictOnlyWithAUniformFileThatWasNamed) {
   const std::string source = shader("uniform float gain;", "vec4(gain)");
-  for (const char* json : {"{\n \"gain\": }", "[1]", R"({"gain": "a"})", R"({"gian": 1})"}) {
+  for (const char* json : {"{\n \"gain\": }", "[1]", R"({"gain": "a"})"}) {
     options.uniformsFile.clear();
     folder.write("a.json", json);
     EXPECT_THAT(names(load(source).assumed), ElementsAre("gain")) << json;
     options.uniformsFile = folder.path("a.json");
     EXPECT_THAT(errorOf(source), HasSubstr("a.json")) << json;
   }
+  folder.write("a.json", R"({"gian": 1})");
+  EXPECT_THAT(names(load(source).assumed), ElementsAre("gian", "gain"));
   folder.write("a.json", "{\n \"gain\": }");
   EXPECT_THAT(errorOf(source), HasSubstr("a.json:2:10: error"));
   folder.write("a.json", std::string(100000, '['));
