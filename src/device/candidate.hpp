@@ -15,6 +15,9 @@ struct Candidate {
   std::function<std::unique_ptr<Device>()> open;
 };
 
+/// Loading a software driver takes a while, so a search may leave them out.
+enum class Search : uint8_t { All, Hardware };
+
 /// Whether this is the name of a driver that runs on the CPU, whatever else it says of itself.
 bool isSoftwareName(std::string_view deviceName);
 

@@ -7,6 +7,9 @@
 
 #include "base/error.hpp"
 #include "device/candidate.hpp"
+#ifdef MATIZ_HAS_GLES
+#include "device/gles/gles_device.hpp"
+#endif
 #ifdef MATIZ_HAS_WGPU
 #include "device/webgpu/adapters.hpp"
 #endif
@@ -17,8 +20,8 @@ namespace {
 struct BackendRow {
   Backend backend;
   std::string_view name;
-  std::vector<Candidate> (*find)();  ///< Null where this build lacks the back end.
-  std::string_view advice;           ///< For when it gives no device.
+  std::vector<Candidate> (*find)(Search);  ///< Null where this build lacks the back end.
+  std::string_view advice;                 ///< For when it gives no device.
 };
 
 constexpr BackendRow kBackends[] = {
@@ -33,6 +36,15 @@ constexpr BackendRow kBackends[] = {
      "wgpu-native=27`, or set WGPU_ROOT to a release 27 from github.com/gfx-rs/wgpu-native, and "
      "build again"},
 #endif
+#ifdef MATIZ_HAS_GLES
+    {Backend::Gles, "gles", gles::findDevices,
+     "GLES needs an EGL driver with OpenGL ES 3. Install your GPU's, and on Debian and Ubuntu "
+     "`apt install libegl1 libgles2 libegl-mesa0 libgl1-mesa-dri`, which includes one for the CPU"},
+#else
+    {Backend::Gles, "gles", nullptr,
+     "Matiz was built without libepoxy and EGL. On Debian and Ubuntu `apt install libepoxy-dev`, "
+     "and build again"},
+#endif
 };
 
 bool containsInAnyCase(std::string_view text, std::string_view part) {
@@ -46,15 +58,14 @@ bool containsInAnyCase(std::string_view text, std::string_view part) {
 /// Real GPUs first, then by back end, then discrete before integrated.
 using Rank = std::tuple<bool, Backend, bool>;
 
-std::multimap<Rank, Candidate> findCandidates(std::optional<Backend> backend) {
-  std::multimap<Rank, Candidate> candidates;
-  for (const BackendRow& row : kBackends) {
-    if (row.find == nullptr || backend.value_or(row.backend) != row.backend) continue;
-    for (const Candidate& found : row.find()) {
-      candidates.emplace(Rank{found.info.software, row.backend, !found.discrete}, found);
-    }
-  }
-  return candidates;
+Rank rankOf(const Candidate& candidate) {
+  return {candidate.info.software, candidate.info.backend, !candidate.discrete};
+}
+
+std::vector<Candidate> findCandidates(const BackendRow& row, std::optional<Backend> wanted,
+                                      Search search) {
+  if (row.find == nullptr || wanted.value_or(row.backend) != row.backend) return {};
+  return row.find(search);
 }
 
 }  // namespace
@@ -69,18 +80,35 @@ bool isSoftwareName(std::string_view deviceName) {
                      [&](std::string_view known) { return containsInAnyCase(deviceName, known); });
 }
 
-std::vector<DeviceInfo> listDevices() {
+std::vector<DeviceInfo> listDevices(std::optional<Backend> backend) {
+  std::multimap<Rank, DeviceInfo> ranked;
+  for (const BackendRow& row : kBackends) {
+    for (const Candidate& found : findCandidates(row, backend, Search::All)) {
+      ranked.emplace(rankOf(found), found.info);
+    }
+  }
   std::vector<DeviceInfo> devices;
-  for (const auto& [rank, candidate] : findCandidates({})) devices.push_back(candidate.info);
+  devices.reserve(ranked.size());
+  for (const auto& [rank, info] : ranked) devices.push_back(info);
   return devices;
 }
 
 std::unique_ptr<Device> openDevice(const DeviceRequest& request) {
+  std::optional<Candidate> best;
   std::vector<Note> notes;
-  for (const auto& [rank, candidate] : findCandidates(request.backend)) {
-    if (containsInAnyCase(candidate.info.name, request.name)) return candidate.open();
-    notes.push_back({fmt::format("there is '{}'", candidate.info.name)});
+  // A later back end can only win with a real GPU against a software driver.
+  for (const BackendRow& row : kBackends) {
+    if (best && !best->info.software) break;
+    const Search search = best ? Search::Hardware : Search::All;
+    for (const Candidate& found : findCandidates(row, request.backend, search)) {
+      if (!containsInAnyCase(found.info.name, request.name)) {
+        notes.push_back({fmt::format("{} has '{}'", row.name, found.info.name)});
+      } else if (!best || rankOf(found) < rankOf(*best)) {
+        best = found;
+      }
+    }
   }
+  if (best) return best->open();
   if (!notes.empty()) {
     throw Error(Error::Kind::Device, fmt::format("no device has '{}' in its name", request.name),
                 {}, std::move(notes));

@@ -13,7 +13,7 @@
 
 namespace matiz::device {
 
-enum class Backend : uint8_t { WebGpu };
+enum class Backend : uint8_t { WebGpu, Gles };
 
 /// As `--backend` and JSON spell it.
 std::string_view name(Backend backend);
@@ -79,8 +79,8 @@ struct DeviceRequest {
   std::string name;  ///< Part of the device's name, in any case.
 };
 
-/// Best first: real GPUs before software drivers.
-std::vector<DeviceInfo> listDevices();
+/// Best first: real GPUs before software drivers, and then WebGPU before GLES.
+std::vector<DeviceInfo> listDevices(std::optional<Backend> backend = {});
 
 /// Opens the best device that fits. Where there is none, the Error says what to install or try.
 std::unique_ptr<Device> openDevice(const DeviceRequest& request = {});

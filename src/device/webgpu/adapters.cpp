@@ -69,7 +69,7 @@ Candidate describe(Adapter owned) {
 
 }  // namespace
 
-std::vector<Candidate> findAdapters() {
+std::vector<Candidate> findAdapters(Search search) {
   if (instance() == nullptr) return {};
   const WGPUInstanceEnumerateAdapterOptions options{.backends = WGPUInstanceBackend_Primary};
   std::vector<WGPUAdapter> adapters(wgpuInstanceEnumerateAdapters(instance(), &options, nullptr));
@@ -78,6 +78,9 @@ std::vector<Candidate> findAdapters() {
   std::vector<Candidate> candidates;
   candidates.reserve(adapters.size());
   for (WGPUAdapter adapter : adapters) candidates.push_back(describe(Adapter(adapter)));
+  if (search == Search::Hardware) {
+    std::erase_if(candidates, [](const Candidate& found) { return found.info.software; });
+  }
   return candidates;
 }
 

@@ -3,24 +3,11 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "device/portable.hpp"
 #include "device/webgpu/enums.hpp"
 
 namespace matiz::device::webgpu {
 namespace {
-
-bool filters(const frame::Sampler& sampler) {
-  return sampler.magFilter == frame::Filter::Linear || sampler.minFilter == frame::Filter::Linear ||
-         sampler.mipFilter == frame::Filter::Linear;
-}
-
-bool canFilter(const DeviceInfo& device, const ir::FormatInfo& format) {
-  switch (format.encoding) {
-    case ir::Encoding::Uint:
-    case ir::Encoding::Sint:
-    case ir::Encoding::Depth: return false;
-    default: return format.bytes < 4 * format.channels || device.filtersFloat32;
-  }
-}
 
 struct Bound {
   const DeviceInfo& device;
@@ -43,18 +30,12 @@ struct Bound {
     const ir::TextureType& type = slot.type->texture;
     if (type.depth) return WGPUTextureSampleType_Depth;
 
-    const ir::FormatInfo& format =
-        ir::info(frame.textures[at<frame::TextureView>(slot.point).texture].format);
     const bool isFiltered =
         std::any_of(slot.samplers.begin(), slot.samplers.end(), [&](ir::BindingPoint point) {
           return samplerType(point) == WGPUSamplerBindingType_Filtering;
         });
-    if (isFiltered && !canFilter(device, format)) {
-      throw inputError(
-          "{} cannot filter '{}', which is {}; give it a nearest sampler{}", device.name, slot.name,
-          format.name,
-          format.encoding == ir::Encoding::Float ? ", or a format of 16-bit floats" : "");
-    }
+    const frame::Texture& texture = frame.textures[at<frame::TextureView>(slot.point).texture];
+    if (isFiltered) requireFilterable(device, slot.name, texture.format);
     if (type.sampled == ir::ScalarKind::Int) return WGPUTextureSampleType_Sint;
     if (type.sampled == ir::ScalarKind::Uint) return WGPUTextureSampleType_Uint;
     return isFiltered ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;

@@ -1,19 +1,10 @@
 #include "device/webgpu/pipeline_cache.hpp"
 
-#include <algorithm>
-
+#include "device/portable.hpp"
 #include "frame/passes.hpp"
 
 namespace matiz::device::webgpu {
 namespace {
-
-bool writesLocation(const frame::Shader& shader, size_t location) {
-  const std::vector<ir::GlobalId>& outputs = shader.entry().outputs;
-  return std::any_of(outputs.begin(), outputs.end(), [&](ir::GlobalId id) {
-    const ir::StageIo& io = (*shader.module)[id].io;
-    return io.builtin == ir::BuiltinValue::None && io.location == location;
-  });
-}
 
 RenderRecipe renderRecipe(const frame::Frame& frame, const frame::RenderPass& pass,
                           const frame::Draw& draw) {
@@ -22,10 +13,9 @@ RenderRecipe renderRecipe(const frame::Frame& frame, const frame::RenderPass& pa
   recipe.state.name.clear();
   recipe.state.vertex = {};
   recipe.state.fragment.reset();
-  recipe.state.colors.resize(pass.colors.size());
-  for (size_t i = 0; i < pass.colors.size(); ++i) {
-    recipe.colorFormats.push_back(frame.textures[pass.colors[i].view.texture].format);
-    if (!writesLocation(*pipeline.fragment, i)) recipe.state.colors[i] = {.writeMask = 0};
+  recipe.state.colors = colorStates(pipeline, pass);
+  for (const frame::ColorAttachment& color : pass.colors) {
+    recipe.colorFormats.push_back(frame.textures[color.view.texture].format);
   }
   if (pass.depth) recipe.depthFormat = frame.textures[pass.depth->view.texture].format;
   if (draw.indices && frame::isStrip(pipeline.topology)) recipe.stripIndices = draw.indices->format;
@@ -35,7 +25,7 @@ RenderRecipe renderRecipe(const frame::Frame& frame, const frame::RenderPass& pa
 }  // namespace
 
 std::vector<FramePipelines> PipelineCache::plan(std::span<const frame::Frame> frames) {
-  forgetOldest();
+  pipelines_.forgetOldest();
   shaders_.writeAll(frames);
   std::vector<FramePipelines> planned;
   for (const frame::Frame& frame : frames) {
@@ -85,21 +75,8 @@ void PipelineCache::addStage(Recipe& recipe, const frame::Shader& shader) const 
 }
 
 std::shared_ptr<Pipeline> PipelineCache::intern(const std::string& name, Recipe recipe) {
-  const auto found = std::find_if(pipelines_.begin(), pipelines_.end(),
-                                  [&](const auto& known) { return known->recipe == recipe; });
-  if (found == pipelines_.end()) {
-    pipelines_.push_back(std::make_shared<Pipeline>(Pipeline{name, std::move(recipe)}));
-  } else {
-    std::rotate(found, found + 1, pipelines_.end());
-  }
-  return pipelines_.back();
-}
-
-void PipelineCache::forgetOldest() {
-  constexpr ptrdiff_t kKeptWhenIdle = 16;
-  const auto recent = pipelines_.end() - std::min(kKeptWhenIdle, std::ssize(pipelines_));
-  const auto isIdle = [](const auto& pipeline) { return pipeline.use_count() == 1; };
-  pipelines_.erase(std::remove_if(pipelines_.begin(), recent, isIdle), recent);
+  return pipelines_.get([&](const Pipeline& known) { return known.recipe == recipe; },
+                        [&] { return Pipeline{name, std::move(recipe)}; });
 }
 
 }  // namespace matiz::device::webgpu

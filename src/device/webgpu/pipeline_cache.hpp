@@ -11,8 +11,7 @@ namespace matiz::device::webgpu {
 /// For each step of a frame, the pipeline of each of its draws or dispatches.
 using FramePipelines = std::vector<std::vector<std::shared_ptr<Pipeline>>>;
 
-/// Gives equal recipes one Pipeline. It keeps those used last even when no frame does, since a
-/// study often loads a frame again.
+/// Gives equal recipes one Pipeline.
 class PipelineCache {
  public:
   explicit PipelineCache(const DeviceInfo& device) : device_(device) {}
@@ -27,11 +26,10 @@ class PipelineCache {
   Pipelines plan(const frame::Frame& frame, const frame::ComputePass& pass);
   void addStage(Recipe& recipe, const frame::Shader& shader) const;
   std::shared_ptr<Pipeline> intern(const std::string& name, Recipe recipe);
-  void forgetOldest();
 
   const DeviceInfo& device_;
   Shaders shaders_;
-  Pipelines pipelines_;  ///< In the order of their last use.
+  BuildCache<Pipeline> pipelines_;
 };
 
 }  // namespace matiz::device::webgpu

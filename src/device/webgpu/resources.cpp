@@ -1,6 +1,5 @@
 #include "device/webgpu/resources.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "device/webgpu/enums.hpp"
@@ -9,21 +8,6 @@
 
 namespace matiz::device::webgpu {
 namespace {
-
-template <class Key, class Object, class Create>
-std::shared_ptr<Object> findOrCreate(std::multimap<Key, std::weak_ptr<Object>>& known,
-                                     const Key& key, std::vector<std::shared_ptr<Object>>& taken,
-                                     const Create& create) {
-  for (auto [it, end] = known.equal_range(key); it != end; ++it) {
-    const std::shared_ptr<Object> found = it->second.lock();
-    if (found && std::find(taken.begin(), taken.end(), found) == taken.end()) {
-      return taken.emplace_back(found);
-    }
-  }
-  std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
-  known.emplace(key, taken.emplace_back(create()));
-  return taken.back();
-}
 
 /// A texture gets no more than it needs: some usages cost it its compression.
 WGPUTextureUsage usageFor(frame::Role role) {
@@ -38,22 +22,13 @@ WGPUTextureUsage usageFor(frame::Role role) {
 }  // namespace
 
 SharedBuffer Uploads::get(const frame::Buffer& buffer, std::vector<SharedBuffer>& taken) {
-  return findOrCreate(buffers_, BufferKey{{buffer.contents}, buffer.size}, taken,
-                      [&] { return upload(context_, buffer); });
+  return buffers_.get(keyOf(buffer), taken, [&] { return upload(context_, buffer); });
 }
 
 SharedTexture Uploads::get(const frame::Texture& texture, WGPUTextureUsage usage,
                            std::vector<SharedTexture>& taken) {
-  std::vector<Identity> levels;
-  levels.reserve(texture.contents.size());
-  for (const frame::SharedBytes& level : texture.contents) levels.push_back({level});
-  const auto [width, height, depth] = texture.size;
-  const TextureKey key{levels,
-                       texture.format,
-                       texture.dimension,
-                       {width, height, depth, texture.levels, texture.samples},
-                       usage};
-  return findOrCreate(textures_, key, taken, [&] { return upload(context_, texture, usage); });
+  return textures_.get({keyOf(texture), usage}, taken,
+                       [&] { return upload(context_, texture, usage); });
 }
 
 Resources::Resources(const Context& context, Uploads& uploads, const frame::Frame& frame)

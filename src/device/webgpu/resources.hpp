@@ -5,34 +5,27 @@
 #include <tuple>
 #include <vector>
 
+#include "device/sharing.hpp"
 #include "device/webgpu/context.hpp"
-#include "device/webgpu/identity.hpp"
 
 namespace matiz::device::webgpu {
 
 using SharedBuffer = std::shared_ptr<WGPUBufferImpl>;
 using SharedTexture = std::shared_ptr<WGPUTextureImpl>;
 
-/// Contents that nothing writes, uploaded once for all frames and freed with the last of them.
-/// A frame never gets the same upload for two of its resources: they would then share the GPU's
-/// caches, and the frame would run faster than it should.
+/// The contents that frames share.
 class Uploads {
  public:
   explicit Uploads(const Context& context) : context_(context) {}
 
-  /// `taken` lists what the frame has been given so far, and gains the result.
   SharedBuffer get(const frame::Buffer& buffer, std::vector<SharedBuffer>& taken);
   SharedTexture get(const frame::Texture& texture, WGPUTextureUsage usage,
                     std::vector<SharedTexture>& taken);
 
  private:
-  using BufferKey = std::tuple<Identity, uint64_t>;
-  using TextureKey = std::tuple<std::vector<Identity>, ir::TextureFormat, ir::Dimension,
-                                std::array<uint32_t, 5>, WGPUTextureUsage>;
-
   const Context& context_;
-  std::multimap<BufferKey, std::weak_ptr<WGPUBufferImpl>> buffers_;
-  std::multimap<TextureKey, std::weak_ptr<WGPUTextureImpl>> textures_;
+  UploadCache<BufferKey, WGPUBufferImpl> buffers_;
+  UploadCache<std::tuple<TextureKey, WGPUTextureUsage>, WGPUTextureImpl> textures_;
 };
 
 /// The buffers and textures that one frame's steps name.

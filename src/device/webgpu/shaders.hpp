@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "device/sharing.hpp"
 #include "device/webgpu/context.hpp"
-#include "device/webgpu/identity.hpp"
 #include "matiz/reflection.hpp"
 
 namespace matiz::device::webgpu {

@@ -126,14 +126,6 @@ frame::Bytes download(const Context& context, WGPUBuffer buffer, uint64_t size) 
 
 frame::Image download(const Context& context, WGPUTexture source, const frame::Texture& texture,
                       uint32_t level) {
-  if (texture.samples > 1) {
-    throw inputError("texture '{}' is multisampled; resolve it to read it", texture.name);
-  }
-  if (texture.format == ir::TextureFormat::Depth24Plus || frame::hasStencil(texture.format)) {
-    throw inputError("texture '{}' is {}, which cannot be read back; use depth32float",
-                     texture.name, ir::info(texture.format).name);
-  }
-
   constexpr uint32_t kRowAlignment = 256;
   frame::Image image = frame::Image::blank(texture.format, texture.levelSize(level));
   const size_t rowBytes = size_t{image.size.width} * ir::info(texture.format).bytes;

@@ -1,6 +1,6 @@
 #include "device/webgpu/webgpu_frame.hpp"
 
-#include "base/error.hpp"
+#include "device/portable.hpp"
 #include "device/webgpu/transfer.hpp"
 #include "frame/passes.hpp"
 
@@ -40,20 +40,15 @@ void WebGpuFrame::run() {
 }
 
 frame::Image WebGpuFrame::read(frame::TextureId texture, uint32_t level) {
-  if (!frame_.textures.contains(texture) || level >= frame_.textures[texture].levels) {
-    throw inputError("the frame has no such texture or mip level to read");
-  }
-  const frame::Texture& wanted = frame_.textures[texture];
-  if (resources_[texture] != nullptr) return download(context_, resources_[texture], wanted, level);
-  if (wanted.contents.empty()) return frame::Image::blank(wanted.format, wanted.levelSize(level));
-  return {wanted.format, wanted.levelSize(level), *wanted.contents.at(level)};
+  const frame::Texture& wanted = readable(frame_, texture, level);
+  if (resources_[texture] == nullptr) return contentsOf(wanted, level);
+  return download(context_, resources_[texture], wanted, level);
 }
 
 frame::Bytes WebGpuFrame::read(frame::BufferId buffer) {
-  if (!frame_.buffers.contains(buffer)) throw inputError("the frame has no such buffer to read");
-  const frame::Buffer& wanted = frame_.buffers[buffer];
-  if (resources_[buffer] != nullptr) return download(context_, resources_[buffer], wanted.size);
-  return wanted.contents ? *wanted.contents : frame::Bytes(wanted.size);
+  const frame::Buffer& wanted = readable(frame_, buffer);
+  if (resources_[buffer] == nullptr) return contentsOf(wanted);
+  return download(context_, resources_[buffer], wanted.size);
 }
 
 }  // namespace matiz::device::webgpu
