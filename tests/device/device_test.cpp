@@ -1,5 +1,7 @@
 #include "device/device.hpp"
 
+#include <future>
+
 #include <gmock/gmock.h>
 
 #include "device/candidate.hpp"
@@ -18,9 +20,13 @@ using test::valuesOf;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Compute = test::DeviceTest;
-using Devices = test::DeviceTest;
-using Timing = test::DeviceTest;
+
+class Compute : public test::BackendTest {};
+class Devices : public test::BackendTest {};
+class Timing : public test::BackendTest {};
+MATIZ_ON_BACKENDS(Compute, Backend::WebGpu);
+MATIZ_ON_EACH_BACKEND(Devices);
+MATIZ_ON_EACH_BACKEND(Timing);
 
 TEST(SoftwareDrivers, AreKnownByName) {
   EXPECT_TRUE(isSoftwareName("llvmpipe (LLVM 15.0.6, 256 bits)"));
@@ -28,18 +34,18 @@ TEST(SoftwareDrivers, AreKnownByName) {
   EXPECT_FALSE(isSoftwareName("NVIDIA H100 80GB HBM3"));
 }
 
-TEST_F(Devices, AreListedWhenNoneHasTheName) {
+TEST_P(Devices, AreListedWhenNoneHasTheName) {
   EXPECT_THAT(errorFrom([] { openDevice({.name = "abacus"}); }),
               AllOf(HasSubstr("no device has 'abacus'"), HasSubstr(device().info().name)));
 }
 
-TEST_F(Devices, RefuseAnInvalidFrame) {
+TEST_P(Devices, RefuseAnInvalidFrame) {
   Sketch sketch({1, 1});
   sketch.fill("shade", "uniform float shade;");
   EXPECT_THAT(errorFrom([&] { device().load(sketch.frame); }), HasSubstr("nothing is bound"));
 }
 
-TEST_F(Devices, OutliveCommandsThatTheyRefuse) {
+TEST_P(Compute, LeavesTheDeviceUsableWhenItIsRefused) {
   Sketch sketch({1, 1});
   sketch.addIncrement(sketch.addBuffer<uint32_t>({0}), 1).workgroups[2] = 1U << 30;
   EXPECT_THAT(errorFrom([&] { render(sketch.frame); }), HasSubstr("could not record its commands"));
@@ -48,7 +54,7 @@ TEST_F(Devices, OutliveCommandsThatTheyRefuse) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(3));
 }
 
-TEST_F(Devices, NameThePipelineThatFailsAmongOthers) {
+TEST_P(Devices, NameThePipelineThatFailsAmongOthers) {
   std::vector<frame::Frame> frames;
   for (const uint32_t stride : {4U, 1U << 30, 8U}) {
     Sketch sketch({1, 1});
@@ -65,7 +71,7 @@ TEST_F(Devices, NameThePipelineThatFailsAmongOthers) {
   EXPECT_THAT(reds(render(frames[2])), ElementsAre(1));
 }
 
-TEST_F(Devices, CreateNothingThatNoStepNames) {
+TEST_P(Devices, CreateNothingThatNoStepNames) {
   Sketch sketch({1, 1});
   sketch.frame.buffers.add({.size = uint64_t{1} << 50});
   sketch.frame.renderPipelines.add({});
@@ -73,7 +79,7 @@ TEST_F(Devices, CreateNothingThatNoStepNames) {
   EXPECT_THAT(valuesOf<uint32_t>(device().load(sketch.frame)->read(idle)), ElementsAre(4));
 }
 
-TEST_F(Devices, LetGoOfContentsOnceTheyAreUploaded) {
+TEST_P(Devices, LetGoOfContentsOnceTheyAreUploaded) {
   Sketch sketch({1, 1});
   const frame::TextureId id = sketch.addTexture(R16Float, {1}, {6});
   sketch.fill("texture(t, vec2(0))", "uniform sampler2D t;");
@@ -87,7 +93,22 @@ TEST_F(Devices, LetGoOfContentsOnceTheyAreUploaded) {
   EXPECT_THAT(reds(loaded[1]->read(sketch.frame.output, 0)), ElementsAre(6));
 }
 
-TEST_F(Compute, KeepsFramesThatDifferByAnOverrideApart) {
+TEST_P(Devices, WorkSideBySideFromAnyThread) {
+  Sketch sketch({1, 1});
+  sketch.fill("3");
+  const auto elsewhere = [](const auto& job) { return std::async(std::launch::async, job).get(); };
+  const auto other = elsewhere([] { return openDevice({GetParam()}); });
+  auto theirs = other->load(sketch.frame);
+  sketch.fill("4");
+  const auto ours = elsewhere([&] { return device().load(sketch.frame); });
+  elsewhere([&] { theirs->run(); });
+  ours->run();
+  EXPECT_THAT(reds(theirs->read(sketch.frame.output, 0)), ElementsAre(3));
+  elsewhere([&] { theirs.reset(); });
+  EXPECT_THAT(reds(ours->read(sketch.frame.output, 0)), ElementsAre(4));
+}
+
+TEST_P(Compute, KeepsFramesThatDifferByAnOverrideApart) {
   Sketch sketch({1, 1});
   const frame::BufferId numbers = sketch.addBuffer<uint32_t>({10, 20, 30});
   const frame::ComputePipelineId pipeline = sketch.addIncrement(numbers, 2).pipeline;
@@ -99,7 +120,7 @@ TEST_F(Compute, KeepsFramesThatDifferByAnOverrideApart) {
   EXPECT_THAT(valuesOf<uint32_t>(loaded[1]->read(numbers)), ElementsAre(15, 25, 30));
 }
 
-TEST_F(Compute, TakesItsSizeFromAnEarlierPassAndCopy) {
+TEST_P(Compute, TakesItsSizeFromAnEarlierPassAndCopy) {
   Sketch sketch({1, 1});
   const frame::BufferId counter = sketch.addBuffer<uint32_t>({7, 1});
   const frame::BufferId size = sketch.addBuffer<uint32_t>({0, 1, 1});
@@ -112,7 +133,7 @@ TEST_F(Compute, TakesItsSizeFromAnEarlierPassAndCopy) {
   EXPECT_THAT(valuesOf<uint32_t>(loaded->read(numbers)), ElementsAre(1, 1, 0));
 }
 
-TEST_F(Timing, StartsEveryRepeatFromTheInitialContents) {
+TEST_P(Timing, StartsEveryRepeatFromTheInitialContents) {
   Sketch sketch({1, 1});
   const frame::TextureId given = sketch.addTexture(RGBA16Float, {1}, {10});
   sketch.frame.steps.clear();
@@ -124,26 +145,36 @@ TEST_F(Timing, StartsEveryRepeatFromTheInitialContents) {
   }
   const frame::TextureId resolved = sketch.addTarget("resolved", RGBA16Float);
   sketch.pass().colors[0].resolve = frame::TextureView{resolved};
-  const frame::BufferId numbers = sketch.addBuffer<uint32_t>({10});
-  const frame::BufferId zeros = sketch.frame.buffers.add({.size = 4});
-  sketch.addIncrement(numbers, 1);
-  sketch.addIncrement(zeros, 1);
 
   const auto loaded = device().load(sketch.frame);
   device().time(std::vector(5, loaded.get()));
   EXPECT_THAT(reds(loaded->read(given, 0)), ElementsAre(11));
   EXPECT_THAT(reds(loaded->read(sketch.frame.output, 0)), ElementsAre(1));
   EXPECT_THAT(reds(loaded->read(resolved, 0)), ElementsAre(1));
+}
+
+TEST_P(Compute, StartsEveryRepeatFromTheInitialContents) {
+  Sketch sketch({1, 1});
+  const frame::BufferId numbers = sketch.addBuffer<uint32_t>({10});
+  const frame::BufferId zeros = sketch.frame.buffers.add({.size = 4});
+  sketch.addIncrement(numbers, 1);
+  sketch.addIncrement(zeros, 1);
+  const auto loaded = device().load(sketch.frame);
+  device().time(std::vector(5, loaded.get()));
   EXPECT_THAT(valuesOf<uint32_t>(loaded->read(numbers)), ElementsAre(11));
   EXPECT_THAT(valuesOf<uint32_t>(loaded->read(zeros)), ElementsAre(1));
 }
 
-TEST_F(Timing, GivesEachPassOfAnyNumberOfFramesItsOwnSpan) {
+TEST_P(Timing, GivesEachPassOfAnyNumberOfFramesItsOwnSpan) {
   if (!device().info().hasTimestamps) GTEST_SKIP() << "the device has no timestamps";
   Sketch sketch({8, 8});
   sketch.fill("1");
   const auto onePass = device().load(sketch.frame);
-  sketch.addIncrement(sketch.addBuffer<uint32_t>({0}), 1);
+  if (isWebGpu()) {
+    sketch.addIncrement(sketch.addBuffer<uint32_t>({0}), 1);
+  } else {
+    sketch.addPass(sketch.frame.output);
+  }
   const auto twoPasses = device().load(sketch.frame);
 
   // More passes than one query set holds.

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "frame/slots.hpp"
 #include "support/frames/shared_device.hpp"
 #include "support/frames/sketch.hpp"
 
@@ -10,7 +11,9 @@ using enum ir::TextureFormat;
 using test::reds;
 using test::Sketch;
 using testing::ElementsAre;
-using Render = test::DeviceTest;
+
+class Render : public test::BackendTest {};
+MATIZ_ON_EACH_BACKEND(Render);
 
 constexpr Blend kAdd{{.dst = BlendFactor::One}, {.dst = BlendFactor::One}};
 
@@ -30,13 +33,13 @@ Draw& addPoints(Sketch& sketch) {
   return sketch.draw();
 }
 
-TEST_F(Render, GivesAnUprightPicture) {
+TEST_P(Render, GivesAnUprightPicture) {
   Sketch sketch({2, 3});
   sketch.fill("gl_FragCoord.x + 10.0 * gl_FragCoord.y");
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(25.5, 26.5, 15.5, 16.5, 5.5, 6.5));
 }
 
-TEST_F(Render, ClearsEveryColourFormat) {
+TEST_P(Render, ClearsEveryColourFormat) {
   for (const ir::FormatInfo& row : ir::textureFormats()) {
     if (row.encoding == ir::Encoding::Depth || row.encoding == ir::Encoding::Snorm) continue;
     const bool isInteger = row.encoding == ir::Encoding::Uint || row.encoding == ir::Encoding::Sint;
@@ -49,7 +52,7 @@ TEST_F(Render, ClearsEveryColourFormat) {
   }
 }
 
-TEST_F(Render, KeepsTheNearestAndReadsItsDepth) {
+TEST_P(Render, KeepsTheNearestAndReadsItsDepth) {
   Sketch sketch({1, 1});
   const TextureId depth = sketch.addTarget("depth", Depth32Float);
   sketch.pass().depth = DepthAttachment{{depth}};
@@ -63,7 +66,7 @@ TEST_F(Render, KeepsTheNearestAndReadsItsDepth) {
   EXPECT_THAT(reds(loaded->read(depth, 0)), ElementsAre(0.25));
 }
 
-TEST_F(Render, DrawsWhereTheStencilWasMarked) {
+TEST_P(Render, DrawsWhereTheStencilWasMarked) {
   Sketch sketch({3, 1});
   sketch.pass().depth = DepthAttachment{{sketch.addTarget("stencil", Depth24PlusStencil8)}};
   sketch.fill("1").scissor = Rect{1, 0, 1, 1};
@@ -74,7 +77,7 @@ TEST_F(Render, DrawsWhereTheStencilWasMarked) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(2, 1, 2));
 }
 
-TEST_F(Render, CullsByTheWindingOfTheUprightPicture) {
+TEST_P(Render, CullsByTheWindingOfTheUprightPicture) {
   const auto shown = [](Winding front, Cull cull) {
     Sketch sketch({1, 1});
     sketch.fill("gl_FrontFacing ? 1 : 2");
@@ -88,7 +91,7 @@ TEST_F(Render, CullsByTheWindingOfTheUprightPicture) {
   EXPECT_EQ(shown(Winding::Clockwise, Cull::None), 2);
 }
 
-TEST_F(Render, BlendsTheChannelsThatItMayWrite) {
+TEST_P(Render, BlendsTheChannelsThatItMayWrite) {
   Sketch sketch({1, 1});
   sketch.pass().colors[0].clear = {8, 8, 8, 1};
   sketch.fill("4, 4, 4, 0.25").blendConstant = {0.5, 0.25, 1, 1};
@@ -98,7 +101,7 @@ TEST_F(Render, BlendsTheChannelsThatItMayWrite) {
   EXPECT_THAT(render(sketch.frame).at(0, 0), ElementsAre(8, 7, 8, 0.25));
 }
 
-TEST_F(Render, ResolvesTheSamplesThatTheMaskLetsThrough) {
+TEST_P(Render, ResolvesTheSamplesThatTheMaskLetsThrough) {
   for (const auto& [mask, share] : {std::pair{0b0101U, 0.5}, {0b1000U, 0.25}, {0b1111U, 1.0}}) {
     Sketch sketch({1, 1});
     sketch.pass().colors[0] = {.view = {sketch.addTarget("samples", RGBA16Float, 4)},
@@ -110,7 +113,7 @@ TEST_F(Render, ResolvesTheSamplesThatTheMaskLetsThrough) {
   }
 }
 
-TEST_F(Render, MatchesOutputsToAttachmentsByLocation) {
+TEST_P(Render, MatchesOutputsToAttachmentsByLocation) {
   Sketch sketch({1, 1});
   const TextureId untouched = sketch.addTarget("untouched", R8Unorm);
   const TextureId ids = sketch.addTarget("ids", R32Uint);
@@ -128,7 +131,7 @@ TEST_F(Render, MatchesOutputsToAttachmentsByLocation) {
   EXPECT_THAT(reds(loaded->read(ids, 0)), ElementsAre(4000000001));
 }
 
-TEST_F(Render, ReadsAnEarlierPassOfAnotherHeight) {
+TEST_P(Render, ReadsAnEarlierPassOfAnotherHeight) {
   Sketch sketch({1, 2});
   const TextureId tall = sketch.frame.textures.add({.format = RGBA16Float, .size = {1, 4}});
   sketch.pass().colors[0].view = {tall};
@@ -140,7 +143,7 @@ TEST_F(Render, ReadsAnEarlierPassOfAnotherHeight) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(3.5 + 1.5, 0.5 + 0.5));
 }
 
-TEST_F(Render, DrawsToOneLevelOfOneLayerOrSlice) {
+TEST_P(Render, DrawsToOneLevelOfOneLayerOrSlice) {
   for (const ir::Dimension dimension : {ir::Dimension::D2Array, ir::Dimension::D3}) {
     Sketch sketch({1, 1});
     const TextureId stack = sketch.frame.textures.add({"stack", R16Float, dimension, {2, 2, 4}, 2});
@@ -153,7 +156,98 @@ TEST_F(Render, DrawsToOneLevelOfOneLayerOrSlice) {
   }
 }
 
-TEST_F(Render, DrawsInstances) {
+TEST_P(Render, KeepsLayersSlicesAndFacesUpright) {
+  for (const ir::Dimension dimension :
+       {ir::Dimension::D2Array, ir::Dimension::D3, ir::Dimension::Cube}) {
+    Sketch sketch({1, 1});
+    std::vector<double> values(24);
+    values[4] = 100;
+    const TextureId stack = sketch.addTexture(R16Float, {2, 2, 6}, values, dimension);
+    sketch.pass().colors[0] = {.view = {.texture = stack, .firstLayer = 1}, .load = LoadOp::Load};
+    sketch.fill("gl_FragCoord.y");
+    sketch.pipeline().colors = {{kAdd}};
+    const auto loaded = device().load(sketch.frame);
+    loaded->run();
+    loaded->run();
+    const std::vector<double> texels = reds(loaded->read(stack, 0));
+    EXPECT_THAT(std::span(&texels[4], 4), ElementsAre(101.5, 1.5, 0.5, 0.5));
+  }
+}
+
+TEST_P(Render, CountsViewportsAndScissorsFromTheTop) {
+  Sketch sketch({1, 4});
+  sketch.fill("1").viewport = Viewport{0, 0, 1, 3};
+  sketch.fill("2").scissor = Rect{0, 1, 1, 1};
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(1, 2, 1, 0));
+}
+
+TEST_P(Render, TakesAFlatVaryingFromTheFirstVertex) {
+  Sketch sketch({2, 1});
+  sketch.addDraw("flat in int v; out vec4 color; void main() { color = vec4(v); }", R"(
+      flat out int v;
+      void main() {
+        v = gl_VertexID + 10;
+        gl_Position = vec4((gl_VertexID & 1) * 2 - 1, (gl_VertexID & 2) - 1, 0, 1);
+      })");
+  sketch.pipeline().topology = Topology::TriangleStrip;
+  sketch.pipeline().cull = Cull::Back;
+  sketch.draw().count = 4;
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(10, 11));
+  sketch.draw().indices =
+      Indices{{sketch.addBuffer<uint16_t>({2, 0, 1, 0xFFFF, 3, 2, 1, 0})}, IndexFormat::Uint16};
+  sketch.draw().count = 7;
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(12, 13));
+}
+
+TEST_P(Render, NeedsNoFragmentStageForDepth) {
+  Sketch sketch({1, 1}, Depth16Unorm);
+  sketch.pass() = {.depth = DepthAttachment{{sketch.frame.output}}};
+  sketch.fill("1");
+  sketch.pipeline().fragment.reset();
+  sketch.pipeline().depthStencil = {Compare::Less, true};
+  EXPECT_NEAR(reds(render(sketch.frame))[0], 0.5, 1e-4);
+}
+
+TEST_P(Render, LinksStagesOfDifferentModules) {
+  Sketch sketch({1, 1});
+  const std::string cover =
+      "gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 0) * 4.0 - vec4(1, 1, 0, -1);";
+  sketch.addDraw("in float one; out vec4 color; void main() { color = vec4(one); }",
+                 "uniform vec2 u; out float one; void main() { one = u.y;" + cover + "}");
+  const Shader vertex = sketch.pipeline().vertex;
+  sketch.pass().draws.clear();
+  sketch.addDraw(
+      "uniform float u; in float two; out vec4 color; void main() { color = vec4(two + u); }",
+      "out float two; void main() { two = 0.0;" + cover + "}");
+  sketch.pipeline().vertex = vertex;
+  sketch.bindUniforms(sketch.addBuffer<float>({1, 20, 0, 0}));
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(21));
+}
+
+TEST_P(Render, BindsABlockAsACopyLeftIt) {
+  Sketch sketch({1, 1});
+  sketch.fill("a + b[1]", "layout(std140) uniform Block { float a; float b[2]; };");
+  std::vector<float> values(76);
+  values[64] = 1;
+  const BufferId block = sketch.addBuffer(values);
+  const ir::BindingPoint point = slotsOf(sketch.pipeline()).at(0).point;
+  sketch.draw().bindings.push_back({point, BufferRange{block, 256}});
+  sketch.frame.steps.emplace(sketch.frame.steps.begin(),
+                             BufferCopy{{sketch.addBuffer<float>({9, 20}), 4}, block, 256 + 32});
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(21));
+}
+
+TEST_P(Render, RepeatsAnAttributeWithNoStride) {
+  Sketch sketch({4, 1});
+  Draw& draw = addPoints(sketch);
+  sketch.pipeline().vertexLayouts[0].stride = 0;
+  sketch.pipeline().colors = {{kAdd}};
+  draw.vertexBuffers[0].offset = 16;
+  draw.firstInstance = 1;
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(90, 0, 0, 0));
+}
+
+TEST_P(Render, DrawsInstances) {
   Sketch sketch({4, 1});
   Draw& draw = addPoints(sketch);
   draw.first = 3;
@@ -162,7 +256,7 @@ TEST_F(Render, DrawsInstances) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(0, 40, 0, 40));
 }
 
-TEST_F(Render, DrawsByIndex) {
+TEST_P(Render, DrawsByIndex) {
   Sketch sketch({4, 1});
   addPoints(sketch).indices =
       Indices{{sketch.addBuffer<uint16_t>({1, 0, 2, 0, 2})}, IndexFormat::Uint16, 1};
@@ -171,7 +265,7 @@ TEST_F(Render, DrawsByIndex) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(0, 20, 0, 80));
 }
 
-TEST_F(Render, TakesItsCountsFromABuffer) {
+TEST_P(Render, TakesItsCountsFromABuffer) {
   Sketch sketch({4, 1});
   addPoints(sketch).indirect = BufferRange{sketch.addBuffer<uint32_t>({99, 2, 1, 1, 0, 0}), 4};
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(0, 20, 30, 0));
@@ -179,7 +273,7 @@ TEST_F(Render, TakesItsCountsFromABuffer) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(10, 0, 0, 40));
 }
 
-TEST_F(Render, SeesAWriteBetweenTwoPasses) {
+TEST_P(Render, SeesAWriteBetweenTwoPasses) {
   Sketch sketch({1, 1});
   const BufferId uniforms = sketch.addBuffer<float>({1, 0, 0, 0});
   sketch.fill("shade", "uniform float shade;");

@@ -12,11 +12,11 @@ glsl::StageSource sourceOf(std::string_view text, ir::Stage stage) {
           stage};
 }
 
+}  // namespace
+
 frame::Shader shaderOf(const std::shared_ptr<const ir::Module>& module, ir::Stage stage) {
   return {module, static_cast<size_t>(module->findEntryPoint(stage) - module->entryPoints.data())};
 }
-
-}  // namespace
 
 std::vector<double> reds(const frame::Image& image) {
   std::vector<frame::Texel> texels(image.size.texels());

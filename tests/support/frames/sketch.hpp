@@ -25,6 +25,9 @@ std::vector<T> valuesOf(const frame::Bytes& bytes) {
   return values;
 }
 
+/// The module's first entry point of that stage.
+frame::Shader shaderOf(const std::shared_ptr<const ir::Module>& module, ir::Stage stage);
+
 /// The first channel of every texel, row by row from the top.
 std::vector<double> reds(const frame::Image& image);
 
