@@ -109,7 +109,7 @@ void addSceneOptions(CLI::App& app, scene::Options& options) {
 
 void addDeviceOptions(CLI::App& app, Request& request) {
   app.option_defaults()->group("Device");
-  addChoice(app, "--backend", "auto prefers a real GPU", request.backend,
+  addChoice(app, "--backend", "auto prefers a real GPU, then webgpu", request.backend,
             {{"auto", "auto"}, {"webgpu", "webgpu"}, {"gles", "gles"}, {"sim", "sim"}});
   addOption(app, "--device", "NAME", "Part of a name that 'matiz devices' lists",
             [&](Text text) { request.deviceName = text; });

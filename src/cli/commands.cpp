@@ -25,8 +25,11 @@ constexpr frame::Extent kSoftwareSize{640, 360};
 
 device::DeviceRequest deviceRequest(const Request& request) {
   if (request.backend == "auto") return {{}, request.deviceName};
-  if (request.backend == "webgpu") return {device::Backend::WebGpu, request.deviceName};
-  throw deviceError("the {} back end is not in this build; use --backend webgpu", request.backend);
+  for (const device::Backend backend : {device::Backend::WebGpu, device::Backend::Gles}) {
+    if (request.backend == name(backend)) return {backend, request.deviceName};
+  }
+  throw deviceError("the {} back end is not in this build; use --backend webgpu or gles",
+                    request.backend);
 }
 
 Json toJson(const device::DeviceInfo& info) {
@@ -95,7 +98,7 @@ class JobRunner {
   void listDevices() {
     session_.progress("looking for devices");
     const device::DeviceRequest wanted = deviceRequest(request_);
-    std::vector<device::DeviceInfo> devices = device::listDevices();
+    std::vector<device::DeviceInfo> devices = device::listDevices(wanted.backend);
     // Opening one picks it by name, or says what to install.
     if (devices.empty() || !wanted.name.empty()) devices = {device::openDevice(wanted)->info()};
     for (const device::DeviceInfo& info : devices) {

@@ -71,8 +71,12 @@ bool ProgramTest::hasDevice() {
   return found;
 }
 
-void ProgramTest::hideDevices() {
+void ProgramTest::hideWebGpu() {
   environment.emplace_back("VK_ICD_FILENAMES", folder.path("nowhere.json"));
+}
+
+void ProgramTest::hideGles() {
+  environment.emplace_back("__EGL_VENDOR_LIBRARY_FILENAMES", folder.path("nowhere.json"));
 }
 
 std::string ProgramTest::installFaultyDriver() const {

@@ -34,7 +34,8 @@ class ProgramTest : public testing::Test {
   Result finish(int process) const;
 
   bool hasDevice();
-  void hideDevices();
+  void hideWebGpu();
+  void hideGles();
   /// Returns the path of its manifest.
   std::string installFaultyDriver() const;
 

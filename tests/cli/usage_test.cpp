@@ -13,7 +13,10 @@ using testing::StartsWith;
 
 class Usage : public ProgramTest {
  protected:
-  Usage() { hideDevices(); }
+  Usage() {
+    hideWebGpu();
+    hideGles();
+  }
 };
 
 TEST_F(Usage, HelpAndVersion) {
