@@ -1,0 +1,1 @@
+matiz_tests(conformance matiz_test_frames)
