@@ -1,0 +1,169 @@
+#include "scene/file/resources.hpp"
+
+#include "base/limits.hpp"
+#include "frame/checker.hpp"
+#include "frame/image.hpp"
+#include "frame/passes.hpp"
+#include "scene/parse.hpp"
+#include "scene/textures.hpp"
+
+namespace matiz::scene::file {
+namespace {
+
+std::vector<frame::Slot> slotsOfPass(const Pass& pass) {
+  std::vector<frame::Slot> slots;
+  for (size_t entry = 0; entry < pass.module->entryPoints.size(); ++entry) {
+    for (frame::Slot& slot : frame::slotsOf(frame::Shader{pass.module, entry})) {
+      slots.push_back(std::move(slot));
+    }
+  }
+  return slots;
+}
+
+const ir::Global& samplerAt(const ir::Module& module, ir::BindingPoint point) {
+  return *std::find_if(module.globals.begin(), module.globals.end(), [&](const ir::Global& global) {
+    return module[global.type].kind == ir::TypeKind::Sampler && global.binding == point;
+  });
+}
+
+bool isFloat32(const ir::FormatInfo& format) {
+  return format.encoding == ir::Encoding::Float && format.bytes == 4 * format.channels;
+}
+
+bool neverFilters(const ir::FormatInfo& format) {
+  return format.encoding == ir::Encoding::Uint || format.encoding == ir::Encoding::Sint ||
+         format.encoding == ir::Encoding::Depth;
+}
+
+/// The bytes of an 8-bit image stay as they are in sRGB, which only changes what they mean.
+void reformat(frame::Texture& texture, ir::TextureFormat format) {
+  const bool isRelabelled = texture.format == ir::TextureFormat::RGBA8Unorm &&
+                            format == ir::TextureFormat::RGBA8UnormSrgb;
+  if (format != texture.format && !isRelabelled) {
+    for (frame::SharedBytes& level : texture.contents) {
+      level = frame::share(frame::convertTexels(*level, texture.format, format));
+    }
+  }
+  texture.format = format;
+}
+
+}  // namespace
+
+frame::TextureId Resources::target(const Name& name, uint32_t samples) {
+  frame::TextureId& id = targets_[{name.text, samples}];
+  if (id) return id;
+  const TextureSpec& spec = *findNamed(project_.scene.textures, name.text);
+  const frame::Extent size = spec.sizing->on(screen_);
+  if (std::max(size.width, size.height) > limits::kTextureSide ||
+      (size.depth > 1 && spec.dimension == ir::Dimension::D2)) {
+    throw spec.name.place.error("'{}' would be {}; a target is flat, with sides of up to {}",
+                                name.text, toString(size), limits::kTextureSide);
+  }
+  return id = frame_.textures.add({.name = samples == 1 ? name.text : name.text + " (samples)",
+                                   .format = *spec.format,
+                                   .dimension = spec.dimension,
+                                   .size = size,
+                                   .samples = samples,
+                                   .followsScreen = !spec.sizing->fixed});
+}
+
+frame::TextureId Resources::previous(const Name& name) {
+  frame::TextureId& id = previous_[name.text];
+  if (id) return id;
+  const frame::TextureId current = target(name, 1);
+  frame::Texture copy = frame_.textures[current];
+  copy.name += " (previous)";
+  id = frame_.textures.add(copy);
+  copies_.push_back({{current}, {id}, copy.size});
+  return id;
+}
+
+frame::TextureId Resources::load(const TextureSpec& spec, const ir::TextureType& type) {
+  frame::TextureId& id = loaded_[spec.name.text];
+  if (id) return id;
+  TextureSetting setting = *spec.source;
+  setting.filtering = spec.sampling.filter;
+  if (type.storageFormat) setting.filtering = Filtering::Nearest;
+  if (setting.pattern) {
+    if (spec.sizing) setting.pattern->size = spec.sizing->on(screen_);
+    setting.pattern->format = spec.format.value_or(setting.pattern->format);
+  }
+  frame::Texture made = spec.name.place.blame([&] { return givenTexture(setting, type); });
+  if (spec.format) reformat(made, *spec.format);
+  made.followsScreen = spec.sizing && !spec.sizing->fixed;
+  return id = frame_.textures.add(std::move(made));
+}
+
+frame::TextureId Resources::texture(const BindSpec& bind, const ir::TextureType& type) {
+  const TextureSpec& spec = *findNamed(project_.scene.textures, bind.resource.text);
+  if (spec.source) return load(spec, type);
+  if (bind.previous == true) return previous(bind.resource);
+  return target(bind.resource, type.multisampled ? 4 : 1);
+}
+
+frame::Sampler Resources::sampler(const BindSpec& bind, const Sampling& sampling,
+                                  frame::TextureId texture, bool compares) const {
+  const frame::Texture& read = frame_.textures[texture];
+  const ir::FormatInfo& format = ir::info(read.format);
+  const Place& place = bind.resource.place;
+  Filtering usual = read.levels > 1 ? Filtering::Mipmap : Filtering::Linear;
+  if (!compares && (isFloat32(format) || neverFilters(format))) usual = Filtering::Nearest;
+  const Filtering filter = sampling.filter.value_or(usual);
+  if (filter != Filtering::Nearest && !compares &&
+      (neverFilters(format) || (isFloat32(format) && !host_.filtersFloat32))) {
+    throw place.error("'{}' is {}, which {} filter; give it filter = \"nearest\"{}", read.name,
+                      format.name, isFloat32(format) ? "this device cannot" : "no device can",
+                      isFloat32(format) ? ", or a format of 16-bit floats" : "");
+  }
+  if (filter == Filtering::Mipmap && read.levels < read.mostLevels()) {
+    throw place.error("'{}' has no mip levels, so it cannot be filtered as \"mipmap\"", read.name);
+  }
+  frame::Sampler made;
+  made.magFilter = filter == Filtering::Nearest ? frame::Filter::Nearest : frame::Filter::Linear;
+  made.minFilter = made.magFilter;
+  made.mipFilter = filter == Filtering::Mipmap ? frame::Filter::Linear : frame::Filter::Nearest;
+  made.wrap.fill(
+      sampling.wrap.value_or(read.contents.empty() ? frame::Wrap::Clamp : frame::Wrap::Repeat));
+  if (compares) made.compare = sampling.compare.value_or(frame::Compare::LessEqual);
+  return made;
+}
+
+/// A sampler that several textures share follows the first, unless `bind` describes it.
+void Resources::bindSamplers(const Pass& pass, std::vector<frame::Binding>& bindings) {
+  const ir::Module& module = *pass.module;
+  for (const frame::Slot& slot : slotsOfPass(pass)) {
+    const BindSpec* bind = findNamed(pass.binds, slot.name);
+    if (bind == nullptr || slot.type->kind != ir::TypeKind::Texture) continue;
+    bind->resource.place.blame([&] {
+      frame::checkBindings({frame_, fmt::format("in pass '{}'", pass.name.text)}, {slot}, bindings);
+    });
+    const frame::TextureId id =
+        std::get<frame::TextureView>(frame::findBinding(bindings, slot.point)->resource).texture;
+    for (const ir::BindingPoint point : slot.samplers) {
+      if (frame::findBinding(bindings, point) != nullptr) continue;
+      const ir::Global& global = samplerAt(module, point);
+      Sampling sampling =
+          bind->sampling.over(findNamed(project_.scene.textures, bind->resource.text)->sampling);
+      if (const BindSpec* own = findNamed(pass.binds, module[global.value].name)) {
+        sampling = own->sampling.over(sampling);
+      }
+      bindings.push_back({point, frame_.samplers.add(sampler(*bind, sampling, id,
+                                                             module[global.type].comparison))});
+    }
+  }
+}
+
+std::vector<frame::Binding> Resources::bind(const Pass& pass) {
+  const ir::Module& module = *pass.module;
+  std::vector<frame::Binding> bindings;
+  for (const BindSpec& bind : pass.binds) {
+    const ir::Global& global = module[pass.findResource(bind.name.text)];
+    if (module[global.type].kind != ir::TypeKind::Texture) continue;
+    bindings.push_back(
+        {global.binding, frame::TextureView{texture(bind, module[global.type].texture)}});
+  }
+  bindSamplers(pass, bindings);
+  return bindings;
+}
+
+}  // namespace matiz::scene::file
