@@ -62,7 +62,7 @@ void addSourceOptions(CLI::App& app, Request& request) {
   using glsl::Dialect;
   scene::SourceOptions& source = request.scene.source;
   app.add_option("INPUT", request.inputs,
-                 "A shader, a vertex and a fragment shader, a folder, or -")
+                 "A shader, a vertex and a fragment shader, a scene.toml, a folder, or -")
       ->option_text("...")
       ->required();
   app.option_defaults()->group("Sources");
@@ -97,6 +97,8 @@ void addSceneOptions(CLI::App& app, scene::Options& options) {
             [&](Text text) { options.textures.push_back(scene::parseTextureSetting(text)); });
   addOption(app, "--mesh", "FILE|sphere|plane", "A glTF, GLB, OBJ, PLY or STL model to draw",
             [&](Text text) { options.mesh = text; });
+  addOption(app, "--view", "NAME", "One of a scene's views",
+            [&](Text text) { options.view = text; });
   addOption(app, "--draw", "N", "How many vertices the vertex shader draws",
             [&](Text text) { options.vertexCount = positive(scene::parseUnsigned(text)); });
   addChoice(app, "--cull", "Which faces to drop", options.cull,

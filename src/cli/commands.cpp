@@ -8,8 +8,10 @@
 #include "base/words.hpp"
 #include "report/layout_json.hpp"
 #include "report/study_json.hpp"
+#include "scene/file/scene_file.hpp"
 #include "scene/image_file.hpp"
 #include "scene/load.hpp"
+#include "study/advance.hpp"
 #include "study/render.hpp"
 #include "variant/switchable.hpp"
 #include "wgsl/writer.hpp"
@@ -81,7 +83,8 @@ class JobRunner {
     if (extension != ".png" && extension != ".exr" && !fs::is_other(path, ignored)) {
       throw inputError("-o: '{}' must end in .png or .exr", path);
     }
-    const scene::Scene scene = scene::makeScene(readSources(), request_.scene);
+    const scene::Scene scene = isSceneFile() ? sceneFromFile(request_.scene.assumedSize)
+                                             : scene::makeScene(readSources(), request_.scene);
     const frame::Image image = study::render(session_.device(), scene.frame, studyOptions());
     session_.progress("encoding the image");
     addFile(path, extension == ".exr" ? scene::encodeExr(image) : scene::encodePng(image));
@@ -109,7 +112,26 @@ class JobRunner {
     }
   }
 
+  bool isSceneFile() const {
+    return job_.paths.size() == 1 && scene::file::isSceneFile(job_.paths[0]);
+  }
+
+  scene::Scene sceneFromFile(frame::Extent sizeOnSoftware) {
+    session_.progress("reading the input");
+    const scene::file::SceneFile file(job_.paths[0], request_.scene);
+    filesRead_ = file.filesRead();
+    // Bad input is found even where there is no device.
+    file.makeScene(sizeOnSoftware);
+    device::Device& device = session_.device();
+    const auto advance = [&device, options = studyOptions()](frame::Frame& frame) {
+      study::advance(device, frame, options);
+    };
+    return file.makeScene(device.info().software ? sizeOnSoftware : request_.scene.assumedSize,
+                          {device.info().filtersFloat32, advance});
+  }
+
   scene::Sources readSources() {
+    if (isSceneFile()) throw inputError("'{}' is a scene; give one of its shaders", job_.paths[0]);
     session_.progress("reading the input");
     scene::Sources sources = scene::readSources(job_.paths, request_.scene.source);
     filesRead_ = sources.filesRead;
@@ -118,6 +140,7 @@ class JobRunner {
 
   /// It is made before the device is known, so that bad input is found even where there is none.
   scene::Scene sceneToTime() {
+    if (isSceneFile()) return sceneFromFile(kSoftwareSize);
     const scene::Sources sources = readSources();
     scene::Options options = request_.scene;
     scene::Scene scene = scene::makeScene(sources, options);

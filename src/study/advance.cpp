@@ -1,0 +1,27 @@
+#include "study/advance.hpp"
+
+#include "frame/usage.hpp"
+#include "study/guard.hpp"
+
+namespace matiz::study {
+
+void advance(device::Device& device, frame::Frame& frame, const Options& options) {
+  requireLoopsEnd(device, frame, options);
+  options.progress("running the frames before this one");
+  const std::unique_ptr<device::LoadedFrame> loaded = device.load(frame);
+  loaded->run();
+  const frame::ResourceSet carried = frame::carriedResources(frame);
+  for (const frame::BufferId id : carried.buffers) {
+    frame.buffers[id].contents = frame::share(loaded->read(id));
+  }
+  for (const frame::TextureId id : carried.textures) {
+    frame::Texture& texture = frame.textures[id];
+    if (texture.samples > 1) continue;
+    texture.contents.resize(texture.levels);
+    for (uint32_t level = 0; level < texture.levels; ++level) {
+      texture.contents[level] = frame::share(loaded->read(id, level).bytes);
+    }
+  }
+}
+
+}  // namespace matiz::study
