@@ -1,0 +1,3 @@
+matiz_library(graph matiz_wgsl matiz_glsl_write)
+
+add_subdirectory(library)
