@@ -128,8 +128,11 @@ TextureFormat pngFormat(TextureFormat format) {
 }  // namespace
 
 frame::Image readImage(const std::string& path) {
-  const std::string bytes = readBytes(path, INT_MAX);
-  const EncodedImage file{path, reinterpret_cast<const unsigned char*>(bytes.data()),
+  return decodeImage(path, readBytes(path, INT_MAX));
+}
+
+frame::Image decodeImage(const std::string& name, std::string_view bytes) {
+  const EncodedImage file{name, reinterpret_cast<const unsigned char*>(bytes.data()),
                           static_cast<int>(bytes.size())};
   EXRVersion version;
   const bool isExr = ParseEXRVersionFromMemory(&version, file.data, file.size) == TINYEXR_SUCCESS;

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "ir/module.hpp"
 
@@ -38,7 +39,9 @@ Matrix viewProjectionMatrix(const Camera& camera, double aspect, ir::Coordinates
 
 /// Shows all of `model` from above and to the right of its front, or from the front if it is flat.
 Camera framingCamera(const Model& model, double aspect);
-/// The model's first camera that shows it, or else one that frames it.
+/// Those of the model's own through which enough of it is seen.
+std::vector<Camera> camerasThatShow(const Model& model, double aspect);
+/// The first of those, or else one that frames it.
 Camera defaultCamera(const Model& model, double aspect);
 /// `camera` with the near and far planes that enclose as much of `model` as is in front of it.
 Camera withDepthRange(Camera camera, const Model& model);

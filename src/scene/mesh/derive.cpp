@@ -57,6 +57,21 @@ Attribute completeNormals(const Primitive& primitive) {
   return {std::string(kNormal), 3, toBytes(normals)};
 }
 
+bool roundsOffEdges(const Primitive& primitive, const Attribute& normals) {
+  // The cosine of about 25 degrees.
+  constexpr double kLeastAgreement = 0.9;
+  const std::span positions = viewAs<vec3>(primitive.find(kPosition)->floats);
+  double area = 0;
+  double agreement = 0;
+  for (uint32_t t = 0, count = primitive.triangleCount(); t < count; ++t) {
+    const auto [a, b, c] = primitive.triangle(t);
+    const vec3 face = glm::cross(positions[b] - positions[a], positions[c] - positions[a]);
+    area += glm::length(face);
+    agreement += glm::dot(face, viewAs<vec3>(normals.floats)[a]);
+  }
+  return agreement < kLeastAgreement * area;
+}
+
 Attribute projectUvs(const Primitive& primitive) {
   const std::span positions = viewAs<vec3>(primitive.find(kPosition)->floats);
   vec3 least = positions[0];

@@ -10,6 +10,9 @@ namespace matiz::scene::mesh {
 /// at the vertex, weighted by their angles.
 Attribute completeNormals(const Primitive& primitive);
 
+/// Whether `normals` stray far from those of the triangles, as on a cube of eight vertices.
+bool roundsOffEdges(const Primitive& primitive, const Attribute& normals);
+
 /// The positions along the two longest sides of the bounding box, from 0 to 1.
 Attribute projectUvs(const Primitive& primitive);
 

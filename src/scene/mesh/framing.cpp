@@ -20,7 +20,8 @@ using glm::dvec3;
 constexpr double kMargin = 1.05;
 /// A camera that fills less of the screen than this does not show the model.
 constexpr double kLeastCoverage = 0.01;
-constexpr uint64_t kSampledTriangles = 4096;
+constexpr uint64_t kSampledTriangles = 16384;
+constexpr uint64_t kMostHullPoints = 1 << 18;
 
 struct Box {
   dvec3 least{std::numeric_limits<double>::infinity()};
@@ -39,25 +40,34 @@ dvec3 transformPoint(const Matrix& transform, const dvec3& point) {
   return toGlm(transform) * glm::dvec4(point, 1);
 }
 
-/// The corners of each instance's bounding box, in the world.
-std::vector<dvec3> hullOf(const Model& model) {
-  std::vector<Box> boxes(model.primitives.size());
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    const Primitive& primitive = model.primitives[i];
-    const std::span positions = viewAs<glm::vec3>(primitive.find(kPosition)->floats);
-    // Primitives may share vertices, so only those that are drawn count.
-    std::vector<bool> isAdded(positions.size());
-    for (uint32_t place = 0, count = primitive.count(); place < count; ++place) {
-      const uint32_t vertex = primitive.vertexAt(place);
-      if (!isAdded[vertex]) boxes[i].add(positions[vertex]);
-      isAdded[vertex] = true;
-    }
+/// The vertices that are drawn, since primitives may share others, or the corners of their box.
+std::vector<dvec3> outlineOf(const Primitive& primitive, bool asBox) {
+  const std::span positions = viewAs<glm::vec3>(primitive.find(kPosition)->floats);
+  std::vector<bool> isDrawn(positions.size());
+  for (uint32_t place = 0, count = primitive.count(); place < count; ++place) {
+    isDrawn[primitive.vertexAt(place)] = true;
   }
+  std::vector<dvec3> points;
+  Box box;
+  for (size_t i = 0; i < positions.size(); ++i) {
+    if (isDrawn[i]) box.add(asBox ? dvec3(positions[i]) : points.emplace_back(positions[i]));
+  }
+  for (int i = 0; asBox && i < 8; ++i) points.push_back(box.corner(i));
+  return points;
+}
+
+/// Points in the world whose convex hull holds the model.
+std::vector<dvec3> hullOf(const Model& model) {
+  uint64_t vertices = 0;
+  for (const Instance& instance : model.instances)
+    vertices += model.primitives[instance.primitive].vertexCount;
+  std::vector<std::vector<dvec3>> outlines(model.primitives.size());
   std::vector<dvec3> hull;
-  hull.reserve(model.instances.size() * 8);
   for (const auto& [primitive, transform] : model.instances) {
-    for (int i = 0; i < 8; ++i)
-      hull.push_back(transformPoint(transform, boxes[primitive].corner(i)));
+    std::vector<dvec3>& outline = outlines[primitive];
+    if (outline.empty())
+      outline = outlineOf(model.primitives[primitive], vertices > kMostHullPoints);
+    for (const dvec3& point : outline) hull.push_back(transformPoint(transform, point));
   }
   return hull;
 }
@@ -94,16 +104,46 @@ std::vector<SampledTriangle> sampleTriangles(const Model& model) {
   return samples;
 }
 
+/// Sums over triangles, of their normals times their areas, and of their areas.
+struct Surface {
+  dvec3 facing{0};
+  double area = 0;
+};
+
+Surface surfaceOf(const Primitive& primitive) {
+  const std::span positions = viewAs<glm::vec3>(primitive.find(kPosition)->floats);
+  Surface surface;
+  for (uint32_t t = 0, count = primitive.triangleCount(); t < count; ++t) {
+    const auto [a, b, c] = primitive.triangle(t);
+    const dvec3 face =
+        glm::cross(dvec3(positions[b] - positions[a]), dvec3(positions[c] - positions[a])) / 2.0;
+    surface.facing += face;
+    surface.area += glm::length(face);
+  }
+  return surface;
+}
+
+/// The area is exact only where instances are scaled evenly.
+Surface surfaceOf(const Model& model) {
+  std::vector<std::optional<Surface>> parts(model.primitives.size());
+  Surface whole;
+  for (const auto& [primitive, transform] : model.instances) {
+    std::optional<Surface>& part = parts[primitive];
+    if (!part) part = surfaceOf(model.primitives[primitive]);
+    const glm::dmat3 linear(toGlm(transform));
+    const double volume = std::abs(glm::determinant(linear));
+    if (!std::isnormal(volume)) continue;
+    const dvec3 facing = volume * (part->facing * glm::inverse(linear));
+    whole.facing += facing;
+    whole.area += std::max(part->area * std::cbrt(volume * volume), glm::length(facing));
+  }
+  return whole;
+}
+
 /// From the model to the camera.
 dvec3 viewingDirection(const Model& model) {
   const dvec3 threeQuarter = glm::normalize(dvec3(0.6, 0.45, 1));
-  dvec3 facing(0);
-  double area = 0;
-  for (const SampledTriangle& sample : sampleTriangles(model)) {
-    const auto& [a, b, c] = sample.corners;
-    facing += glm::cross(b - a, c - a);
-    area += glm::length(glm::cross(b - a, c - a));
-  }
+  const auto [facing, area] = surfaceOf(model);
   // 0 for a closed surface, and 1 for a plane.
   const double flatness = area > 0 ? glm::length(facing) / area : 0;
   const bool wouldBeHidden = flatness > 0.5 && glm::dot(glm::normalize(facing), threeQuarter) < 0.3;
@@ -111,10 +151,10 @@ dvec3 viewingDirection(const Model& model) {
 }
 
 /// An estimate of how many times the model's triangles cover the screen.
-double coverageOf(const Model& model, const Camera& camera, double aspect) {
+double coverageOf(std::span<const SampledTriangle> samples, const Camera& camera, double aspect) {
   const glm::dmat4 project = toGlm(viewProjectionMatrix(camera, aspect, ir::Coordinates::Gl));
   double coverage = 0;
-  for (const SampledTriangle& sample : sampleTriangles(model)) {
+  for (const SampledTriangle& sample : samples) {
     std::array<dvec3, 3> onScreen{};
     bool isAhead = true;
     for (size_t i = 0; i < 3; ++i) {
@@ -165,12 +205,19 @@ Camera framingCamera(const Model& model, double aspect) {
   return enclosing(camera, hull);
 }
 
+std::vector<Camera> camerasThatShow(const Model& model, double aspect) {
+  std::vector<Camera> cameras = model.cameras;
+  if (cameras.empty()) return cameras;
+  const std::vector<SampledTriangle> samples = sampleTriangles(model);
+  std::erase_if(cameras, [&](const Camera& camera) {
+    return faultOf(camera) || coverageOf(samples, camera, aspect) < kLeastCoverage;
+  });
+  return cameras;
+}
+
 Camera defaultCamera(const Model& model, double aspect) {
-  for (Camera camera : model.cameras) {
-    if (std::isinf(camera.far)) camera.far = withDepthRange(camera, model).far;
-    if (!faultOf(camera) && coverageOf(model, camera, aspect) >= kLeastCoverage) return camera;
-  }
-  return framingCamera(model, aspect);
+  const std::vector<Camera> own = camerasThatShow(model, aspect);
+  return own.empty() ? framingCamera(model, aspect) : own.front();
 }
 
 Camera withDepthRange(Camera camera, const Model& model) {

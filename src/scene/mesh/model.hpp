@@ -38,6 +38,8 @@ struct Primitive {
   frame::SharedBytes indices;  ///< Null where the vertices are drawn in order.
   frame::IndexFormat indexFormat = frame::IndexFormat::Uint32;
   uint32_t material = 0;
+  /// The file has no normals, and its triangles meet at angles too sharp to smooth.
+  bool isFaceted = false;
 
   /// Null if there is none.
   const Attribute* find(std::string_view name) const;
@@ -66,6 +68,7 @@ struct TextureUse {
   uint32_t image = 0;
   frame::Sampler sampler{.mipFilter = frame::Filter::Linear,
                          .wrap = {frame::Wrap::Repeat, frame::Wrap::Repeat}};
+  bool isMipmapped = true;
   std::string uv{kUv};  ///< The attribute that it is read at.
   /// The columns of an affine map of the texture coordinates.
   std::array<double, 6> transform{1, 0, 0, 1, 0, 0};

@@ -1,7 +1,5 @@
 #include "scene/mesh/model_scene.hpp"
 
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "base/error.hpp"
@@ -10,56 +8,75 @@
 #include "scene/inputs.hpp"
 #include "scene/mesh/draws.hpp"
 #include "scene/mesh/read.hpp"
+#include "scene/parse.hpp"
 
 namespace matiz::scene::mesh {
 namespace {
 
-double aspectOf(frame::Extent size) {
-  return static_cast<double>(size.width) / size.height;
-}
-
 Camera cameraNamed(const Model& model, const std::string& name) {
   std::vector<std::string_view> names;
-  for (Camera camera : model.cameras) {
-    if (camera.name != name) continue;
-    if (std::isinf(camera.far)) camera.far = withDepthRange(camera, model).far;
-    if (const auto fault = faultOf(camera))
-      throw inputError("{}: the camera '{}' is unusable: {}", model.path, name, *fault);
+  for (const Camera& camera : model.cameras) {
+    if (camera.name != name) {
+      names.push_back(camera.name);
+      continue;
+    }
+    if (const std::optional<std::string> fault = faultOf(camera)) {
+      throw inputError("{}: the camera '{}' cannot be used: {}", model.path, name, *fault);
+    }
     return camera;
   }
-  names.reserve(model.cameras.size());
-  for (const Camera& camera : model.cameras) names.push_back(camera.name);
   throw inputError("'{}' has no camera '{}'{}", model.path, name, didYouMean(name, names));
 }
 
-Camera chooseCamera(Scene& scene, const Model& model, const Options& options, double aspect) {
-  if (!options.view.empty()) return cameraNamed(model, options.view);
-  const Camera camera = defaultCamera(model, aspect);
-  const std::string value =
-      camera.name.empty()
-          ? fmt::format("framing the model, from ({:.3g}) towards ({:.3g})",
-                        fmt::join(camera.position, ", "), fmt::join(camera.target, ", "))
-          : fmt::format("the model's '{}'", camera.name);
+/// One or more.
+std::vector<Camera> chooseCameras(Scene& scene, const Model& model, const Options& options,
+                                  double aspect) {
+  if (!options.view.empty()) return {cameraNamed(model, options.view)};
+  std::vector<Camera> own = camerasThatShow(model, aspect);
+  if (!own.empty()) {
+    const std::string value = fmt::format("the model's '{}'", own[0].name);
+    scene.assumed.push_back(
+        {"camera", own.size() == 1 ? value : fmt::format("{}, the first of {}", value, own.size()),
+         "--view NAME"});
+    return own;
+  }
+  const Camera camera = framingCamera(model, aspect);
   scene.assumed.push_back(
-      {"camera", value, model.cameras.size() > 1 ? "--view NAME" : "scene.toml"});
-  return camera;
+      {"camera", fmt::format("at ({:.3g}), framing the model", fmt::join(camera.position, ", ")),
+       "a view in scene.toml"});
+  return {camera};
 }
 
-/// Returns what aims a copy of the scene's frame again.
-std::function<void(frame::Frame&)> finish(Scene& scene, frame::RenderPass pass, const Model& model,
-                                          const ModelDraws& draws, const Options& options) {
+/// `unaimed` has the frame and the other guesses as they are before any camera.
+View viewFrom(const Scene& unaimed, const Placement& placement, const Camera& camera,
+              double aspect) {
+  const auto aimed = [=](const std::function<frame::Frame()>& makeFrame) {
+    return [=] {
+      frame::Frame frame = makeFrame();
+      placement.aim(frame, camera, aspect);
+      return frame;
+    };
+  };
+  std::vector<OtherGuess> guesses = unaimed.otherGuesses;
+  for (OtherGuess& guess : guesses) guess.makeFrame = aimed(guess.makeFrame);
+  return {camera.name, aimed([frame = unaimed.frame] { return frame; }),
+          [guesses] { return guesses; }};
+}
+
+void addCameras(Scene& scene, const Model& model, const ModelDraws& draws, const Options& options) {
   if (options.vertexCount)
     throw inputError("--draw does not go with a model, which has its own vertices");
-  const double aspect = aspectOf(scene.frame.textures[scene.frame.output].size);
-  const Camera camera = chooseCamera(scene, model, options, aspect);
+  const frame::Extent size = scene.frame.textures[scene.frame.output].size;
+  const double aspect = static_cast<double>(size.width) / size.height;
+  std::vector<View> views;
+  for (const Camera& camera : chooseCameras(scene, model, options, aspect)) {
+    views.push_back(viewFrom(scene, draws.placement, camera, aspect));
+  }
+  scene.frame = views[0].makeFrame();
+  scene.otherGuesses = views[0].otherGuesses();
+  if (views.size() > 1) scene.views = std::move(views);
   scene.assumed.insert(scene.assumed.end(), draws.assumed.begin(), draws.assumed.end());
-  const auto aim = [placement = draws.placement, camera, aspect](frame::Frame& frame) {
-    placement.aim(frame, camera, aspect);
-  };
-  aim(scene.frame);
-  scene.frame.steps.emplace_back(std::move(pass));
   frame::validate(scene.frame);
-  return aim;
 }
 
 }  // namespace
@@ -75,17 +92,10 @@ void drawWithShaders(Scene& scene, frame::RenderPass pass, const frame::RenderPi
                       besideFile);
   const ModelDraws draws =
       addDraws(frame, pass, model, pipeline, inputs.bindings(), options.uniforms);
-  const auto aim = finish(scene, std::move(pass), model, draws, options);
-
-  scene.assumed.insert(scene.assumed.end(), inputs.assumed().begin(), inputs.assumed().end());
+  frame.steps.emplace_back(std::move(pass));
   scene.otherGuesses = inputs.otherGuesses(frame);
-  for (OtherGuess& guess : scene.otherGuesses) {
-    guess.makeFrame = [makeUnaimed = guess.makeFrame, aim] {
-      frame::Frame other = makeUnaimed();
-      aim(other);
-      return other;
-    };
-  }
+  addCameras(scene, model, draws, options);
+  scene.assumed.insert(scene.assumed.end(), inputs.assumed().begin(), inputs.assumed().end());
 }
 
 }  // namespace matiz::scene::mesh

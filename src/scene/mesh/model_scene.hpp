@@ -14,8 +14,4 @@ namespace matiz::scene::mesh {
 void drawWithShaders(Scene& scene, frame::RenderPass pass, const frame::RenderPipeline& pipeline,
                      const Options& options, const std::string& besideFile);
 
-/// The same for the model at `path`, with its own materials under `state`.
-void drawWithMaterials(Scene& scene, frame::RenderPass pass, const frame::RenderPipeline& state,
-                       const Options& options, const std::string& path);
-
 }  // namespace matiz::scene::mesh

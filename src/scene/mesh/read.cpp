@@ -71,8 +71,12 @@ Model complete(Model model) {
     checkVertices(primitive);
     if (primitive.triangleCount() == 0 && primitive.find(kNormal) == nullptr) continue;
     Attribute normals = completeNormals(primitive);
+    primitive.isFaceted = primitive.find(kNormal) == nullptr && roundsOffEdges(primitive, normals);
     std::erase_if(primitive.attributes, [](const Attribute& a) { return a.name == kNormal; });
     primitive.attributes.push_back(std::move(normals));
+  }
+  for (Camera& camera : model.cameras) {
+    if (std::isinf(camera.far)) camera.far = withDepthRange(camera, model).far;
   }
   return model;
 }

@@ -25,19 +25,17 @@ frame::Wrap wrapOf(const GltfValue& mode) {
   }
 }
 
-frame::Sampler samplerOf(const GltfValue& from) {
+void applySampler(const GltfValue& from, TextureUse& use) {
   const auto filter = [](bool isNearest) {
     return isNearest ? frame::Filter::Nearest : frame::Filter::Linear;
   };
   const uint32_t min = from["minFilter"].whole(kLinearMipmapLinear);
-  frame::Sampler sampler{
-      .magFilter = filter(from["magFilter"].whole(kLinear) == kNearest),
-      .minFilter =
-          filter(min == kNearest || min == kNearestMipmapNearest || min == kNearestMipmapLinear),
-      .mipFilter = filter(min != kNearestMipmapLinear && min != kLinearMipmapLinear),
-      .wrap = {wrapOf(from["wrapS"]), wrapOf(from["wrapT"])}};
-  if (min == kNearest || min == kLinear) sampler.maxLevel = 0;
-  return sampler;
+  use.sampler = {.magFilter = filter(from["magFilter"].whole(kLinear) == kNearest),
+                 .minFilter = filter(min == kNearest || min == kNearestMipmapNearest ||
+                                     min == kNearestMipmapLinear),
+                 .mipFilter = filter(min != kNearestMipmapLinear && min != kLinearMipmapLinear),
+                 .wrap = {wrapOf(from["wrapS"]), wrapOf(from["wrapT"])}};
+  use.isMipmapped = min != kNearest && min != kLinear;
 }
 
 std::array<double, 6> uvTransformOf(const GltfValue& transform) {
@@ -95,7 +93,7 @@ class MaterialReader {
 
     const GltfValue transform = info.extension("KHR_texture_transform");
     TextureUse result{.image = image->second, .transform = uvTransformOf(transform)};
-    if (texture["sampler"]) result.sampler = samplerOf(file_["samplers"].at(texture["sampler"]));
+    if (texture["sampler"]) applySampler(file_["samplers"].at(texture["sampler"]), result);
     const uint32_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
     if (set > 0) result.uv += std::to_string(set);
     return result;
