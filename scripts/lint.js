@@ -8,7 +8,9 @@ import { fileURLToPath } from 'node:url';
 const ROOT = path.resolve(fileURLToPath(import.meta.url), '../..');
 const NOT_OURS = /^(build|\.|node_modules$)/;
 const INCLUDE_FOLDERS = ['src', 'include', 'tests'];
-const TIDY = ['clang-tidy-22', '-p', 'build/lint', '--quiet', '--extra-arg=-Wno-unknown-warning-option'];
+// Clang meets GCC's warning flags, and a deprecated call inside GCC 12's own std::stable_sort.
+const CLANG_FLAGS = ['-Wno-unknown-warning-option', '-Wno-deprecated-declarations'];
+const TIDY = ['clang-tidy-22', '-p', 'build/lint', '--quiet', ...CLANG_FLAGS.map((flag) => `--extra-arg=${flag}`)];
 const TIDY_JOBS = 2;
 /** Holds one empty file for each passed check, named by the hash of all that the check read. */
 const TIDY_CACHE = 'build/lint-cache';

@@ -7,11 +7,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json toJson(ir::Stage stage) {
+Json toJson(Stage stage) {
   switch (stage) {
-    case ir::Stage::Vertex: return "vertex";
-    case ir::Stage::Fragment: return "fragment";
-    case ir::Stage::Compute: break;
+    case Stage::Vertex: return "vertex";
+    case Stage::Fragment: return "fragment";
+    case Stage::Compute: break;
   }
   return "compute";
 }

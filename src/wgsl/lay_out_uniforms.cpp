@@ -164,6 +164,7 @@ class UniformLayout {
   ValueId unpackParts(const Builder& builder, ValueId value, TypeId type) {
     const Type& shape = module_[type];
     std::vector<ValueId> parts;
+    parts.reserve(shape.members.size() + shape.count);
     for (uint32_t i = 0; i < shape.members.size(); ++i) {
       parts.push_back(unpack(builder, builder.member(value, i), shape.members[i].type));
     }
