@@ -171,6 +171,7 @@ class Slicer {
       case Op::Variable: return visitVariable(id, live);
       case Op::Load: return visitLoad(id, live);
       case Op::Store: return visitStore(id, live);
+      case Op::TextureStore: return visitTextureStore(id);
       case Op::Call: return visitCall(id, live);
       case Op::If:
       case Op::Switch: return visitBranch(id, context, live);
@@ -203,14 +204,21 @@ class Slicer {
 
   void visitStore(ValueId id, Liveness& live) {
     const Instruction& store = module_[id];
-    Parts valueDemand = goal_.isRoot(id) ? kAllParts : 0;
+    Parts valueDemand = goal_.isRoot(id) && !goal_.isAddressOnly(id) ? kAllParts : 0;
     if (const std::optional<Place> place = placeOf(store.operands[0])) {
       valueDemand |= overwrite(*place, store.swizzle(), live[place->slot]);
     }
-    if (valueDemand == 0) return;
-    need(id);
+    if (valueDemand != 0) need(id);
+    if (!slice_.contains(id)) return;
     use(store.operands[0]);
     use(store.operands[1], valueDemand);
+  }
+
+  void visitTextureStore(ValueId id) {
+    if (!slice_.contains(id)) return;
+    const std::span operands(module_[id].operands);
+    for (const ValueId operand : operands.first(operands.size() - 1)) use(operand);
+    if (!goal_.isAddressOnly(id)) use(operands.back());
   }
 
   /// Clears what a store overwrites from `live`, and returns the parts of its value that matter.

@@ -43,6 +43,8 @@ struct SliceGoal {
   std::vector<ir::GlobalId> outputs;
   /// Instructions that must run as often as before, on the same operands.
   std::function<bool(ir::ValueId)> isRoot;
+  /// Roots that store, of which only the address matters.
+  std::function<bool(ir::ValueId)> isAddressOnly = [](ir::ValueId) { return false; };
 };
 
 /// All that `goal` depends on, through values, variables and control flow. It follows the order of

@@ -4,6 +4,7 @@
 
 #include "analysis/demand.hpp"
 #include "ir/walk.hpp"
+#include "transform/entry_point.hpp"
 
 namespace matiz::transform {
 
@@ -51,21 +52,37 @@ void Checksum::addInputs(const Builder& builder, const EntryPoint& entry,
   for (const auto& [input, parts] : read) add(builder, builder.load(input), parts);
 }
 
-void Checksum::writeColors(const Builder& builder, const EntryPoint& entry) const {
+ValueId Checksum::as(const Builder& builder, TypeId id) const {
+  const Type& type = builder.module()[id];
+  if (!type.isScalarOrVector()) {
+    std::vector<ValueId> parts;
+    for (const Member& member : type.members) parts.push_back(as(builder, member.type));
+    if (type.count != 0) parts.assign(type.count, as(builder, type.element));
+    return builder.construct(id, std::move(parts));
+  }
   // With an irrational factor, no whole step of a channel lands on the same colour.
   constexpr double kGoldenRatio = 0.618034;
-  const Module& module = builder.module();
-  const ValueId scaled =
-      builder.op(Op::Multiply, {load(builder), builder.number(kFloat, kGoldenRatio)});
-  const ValueId shade = builder.let("shade", builder.op(Op::Fract, {scaled}));
+  const auto times = [&](ValueId value, double factor) {
+    return builder.op(Op::Multiply, {value, builder.number(kFloat, factor)});
+  };
+  ValueId shade = builder.op(Op::Fract, {times(load(builder), kGoldenRatio)});
+  if (!isFloat(type.scalar)) shade = times(shade, 127);
+  return builder.spread(builder.convert(type.scalar, shade), type.width);
+}
+
+void Checksum::writeColors(const Builder& builder, const EntryPoint& entry) const {
   for (const GlobalId output : entry.outputs) {
-    if (module[output].io.builtin != BuiltinValue::None) continue;
-    const Type& type = module[module[output].type];
-    const ValueId value = isFloat(type.scalar)
-                              ? shade
-                              : builder.op(Op::Multiply, {shade, builder.number(kFloat, 127)});
-    builder.store(output, builder.spread(builder.convert(type.scalar, value), type.width));
+    const Global& global = builder.module()[output];
+    if (global.io.builtin == BuiltinValue::None) builder.store(output, as(builder, global.type));
   }
+}
+
+void Checksum::keepAlive(const Builder& builder, const EntryPoint& entry) const {
+  const ValueId isUnlikely =
+      builder.op(Op::Equal, {load(builder), builder.number(kFloat, -1.2345e-30)});
+  const Builder never = builder.inside(builder.branch(isUnlikely), kThen);
+  if (entry.stage != Stage::Compute) return writeColors(never, entry);
+  never.store(addScratchBuffer(builder.module(), kFloat), load(never));
 }
 
 }  // namespace matiz::transform

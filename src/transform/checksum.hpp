@@ -20,9 +20,15 @@ class Checksum {
 
   ir::ValueId load(const ir::Builder& builder) const { return builder.load(sum_); }
 
-  /// Writes the sum to every channel of every colour output, wrapped so that a change shows in
-  /// any format.
+  /// A value of any type made from the sum, wrapped so that a change shows in any format.
+  ir::ValueId as(const ir::Builder& builder, ir::TypeId type) const;
+
+  /// Writes the sum to every channel of every colour output.
   void writeColors(const ir::Builder& builder, const ir::EntryPoint& entry) const;
+
+  /// Writes it only if it has a value that it never has, which the driver cannot know: to the
+  /// colours, or for a compute stage to a new storage buffer of one float.
+  void keepAlive(const ir::Builder& builder, const ir::EntryPoint& entry) const;
 
  private:
   ir::GlobalId sum_;

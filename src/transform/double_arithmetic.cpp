@@ -37,11 +37,7 @@ class Doubler {
         checksum_.add(wrapper, wrapper.load(twin));
       }
     }
-    // The driver cannot know that this never happens.
-    const ValueId unlikely = wrapper.number(kFloat, -1.2345e-30);
-    const ValueId check =
-        wrapper.branch(wrapper.op(Op::Equal, {checksum_.load(wrapper), unlikely}));
-    checksum_.writeColors(wrapper.inside(check, kThen), entry_);
+    checksum_.keepAlive(wrapper, entry_);
   }
 
  private:

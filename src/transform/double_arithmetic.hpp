@@ -4,7 +4,7 @@
 
 namespace matiz::transform {
 
-/// Makes a fragment stage do its arithmetic twice, with the same reads, control flow and colour.
+/// Makes a stage do its arithmetic twice, with the same reads, control flow and colour.
 ///
 /// Each value that comes from an input or a read gets a twin, computed the same way from slightly
 /// different numbers so that the driver cannot merge the two. Twins never steer anything: where

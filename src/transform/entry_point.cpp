@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "ir/layout.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"
 
@@ -96,6 +97,12 @@ void flattenIntegerVaryings(Module& module, const EntryPoint& entry) {
     Global& global = module[id];
     if (isInteger(module[global.type].scalar)) global.io.interpolation = Interpolation::Flat;
   }
+}
+
+GlobalId addScratchBuffer(Module& module, TypeId type) {
+  return module.addGlobal(
+      std::string(kScratchName),
+      {.type = type, .space = AddressSpace::Storage, .binding = freeBinding(module)});
 }
 
 GlobalId findBuiltin(const Module& module, const std::vector<GlobalId>& globals,

@@ -27,6 +27,12 @@ void restoreReturns(ir::Module& module, ir::FunctionId root);
 /// Marks as flat the integers that `entry` hands to the next stage or takes from the last.
 void flattenIntegerVaryings(ir::Module& module, const ir::EntryPoint& entry);
 
+/// No language lets a user write this name.
+constexpr std::string_view kScratchName = "(scratch)";
+
+/// A storage buffer of one scalar, at a binding that was free. Whoever runs the module binds it.
+ir::GlobalId addScratchBuffer(ir::Module& module, ir::TypeId type);
+
 /// The one of `globals` that is the given built-in value, if any.
 ir::GlobalId findBuiltin(const ir::Module& module, const std::vector<ir::GlobalId>& globals,
                          ir::BuiltinValue builtin);

@@ -1,5 +1,6 @@
 #include "transform/merge_functions.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 
@@ -51,20 +52,28 @@ class Fingerprint {
   std::vector<uint64_t> words_;
 };
 
+void redirectCalls(Module& module, FunctionId caller,
+                   const std::unordered_map<FunctionId, FunctionId>& targets) {
+  walk(module, module[caller].body, [&](ValueId id) {
+    Instruction& call = module[id];
+    if (call.op == Op::Call) call.immediate = targets.at(call.callee()).index;
+  });
+}
+
 }  // namespace
 
 void mergeEqualFunctions(Module& module) {
+  const std::vector<FunctionId> functions = reachableFunctions(module);
   std::map<std::pair<std::string, std::vector<uint64_t>>, FunctionId> distinct;
-  std::unordered_map<FunctionId, FunctionId> merged;
-  for (const FunctionId id : reachableFunctions(module)) {
-    const Function& function = module[id];
-    walk(module, function.body, [&](ValueId value) {
-      Instruction& call = module[value];
-      if (call.op == Op::Call) call.immediate = merged.at(call.callee()).index;
-    });
-    merged[id] = distinct.try_emplace({function.name, Fingerprint(module, function).take()}, id)
-                     .first->second;
+  std::unordered_map<FunctionId, FunctionId> firstSeen;
+  std::unordered_map<FunctionId, FunctionId> oldest;
+  for (const FunctionId id : functions) {
+    redirectCalls(module, id, firstSeen);
+    const auto key = std::pair(module[id].name, Fingerprint(module, module[id]).take());
+    const FunctionId first = firstSeen[id] = distinct.try_emplace(key, id).first->second;
+    oldest[first] = std::min(oldest[first], id);
   }
+  for (const FunctionId id : functions) redirectCalls(module, id, oldest);
 }
 
 }  // namespace matiz::transform

@@ -1,9 +1,7 @@
 #include "variant/edit.hpp"
 
 #include <set>
-#include <utility>
 
-#include "base/error.hpp"
 #include "ir/validate.hpp"
 #include "transform/entry_point.hpp"
 
@@ -18,22 +16,47 @@ frame::Shader edited(const frame::Shader& shader, const ShaderEdit& edit) {
   return {.module = std::move(module), .overrides = shader.overrides};
 }
 
-const frame::RenderPass& onlyPass(const frame::Frame& frame) {
-  if (frame.steps.size() != 1 || !std::holds_alternative<frame::RenderPass>(frame.steps.front())) {
-    throw internalError("an experiment needs a frame of one render pass");
+std::vector<ShaderUse> shaderUses(const frame::Frame& frame, const frame::Step& step) {
+  std::vector<ShaderUse> uses;
+  if (const auto* render = std::get_if<frame::RenderPass>(&step)) {
+    for (const frame::Draw& draw : render->draws) {
+      const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
+      uses.push_back({&pipeline.vertex, &draw.bindings});
+      if (pipeline.fragment) uses.push_back({&*pipeline.fragment, &draw.bindings});
+    }
+  } else if (const auto* compute = std::get_if<frame::ComputePass>(&step)) {
+    for (const frame::Dispatch& dispatch : compute->dispatches) {
+      uses.push_back({&frame.computePipelines[dispatch.pipeline].compute, &dispatch.bindings});
+    }
   }
-  return std::get<frame::RenderPass>(frame.steps.front());
+  return uses;
 }
 
-frame::RenderPass& onlyPass(frame::Frame& frame) {
-  return const_cast<frame::RenderPass&>(onlyPass(std::as_const(frame)));
+void editShading(frame::Frame& frame, const ShaderEdit& edit) {
+  std::set<const frame::Shader*> done;
+  const auto editOnce = [&](frame::Shader& shader) {
+    if (done.insert(&shader).second) shader = edited(shader, edit);
+  };
+  if (const auto* render = std::get_if<frame::RenderPass>(&frame.steps.front())) {
+    for (const frame::Draw& draw : render->draws) {
+      if (auto& fragment = frame.renderPipelines[draw.pipeline].fragment) editOnce(*fragment);
+    }
+    return;
+  }
+  const frame::BufferId scratch = frame.buffers.add({"scratch", sizeof(float)});
+  for (frame::Dispatch& dispatch : std::get<frame::ComputePass>(frame.steps.front()).dispatches) {
+    frame::Shader& shader = frame.computePipelines[dispatch.pipeline].compute;
+    editOnce(shader);
+    bindScratch(dispatch, shader, scratch);
+  }
 }
 
-void editFragmentShaders(frame::Frame& frame, const ShaderEdit& edit) {
-  std::set<frame::RenderPipelineId> done;
-  for (const frame::Draw& draw : onlyPass(frame).draws) {
-    std::optional<frame::Shader>& fragment = frame.renderPipelines[draw.pipeline].fragment;
-    if (fragment && done.insert(draw.pipeline).second) fragment = edited(*fragment, edit);
+void bindScratch(frame::Dispatch& dispatch, const frame::Shader& shader, frame::BufferId buffer) {
+  for (const ir::Global& global : shader.module->globals) {
+    if ((*shader.module)[global.value].name != transform::kScratchName) continue;
+    std::erase_if(dispatch.bindings,
+                  [&](const frame::Binding& binding) { return binding.point == global.binding; });
+    dispatch.bindings.push_back({global.binding, frame::BufferRange{buffer}});
   }
 }
 

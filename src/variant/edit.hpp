@@ -1,8 +1,9 @@
 #pragma once
 
-// What the variants share.
+// What the variants share. Each works on a frame whose only step is a pass.
 
 #include <functional>
+#include <vector>
 
 #include "frame/frame.hpp"
 
@@ -13,11 +14,18 @@ using ShaderEdit = std::function<void(ir::Module&, ir::EntryPoint&)>;
 /// A copy of `shader` in a module of its own, after transform::separateCallTree and `edit`.
 frame::Shader edited(const frame::Shader& shader, const ShaderEdit& edit);
 
-/// The pass of a frame that has just that one step.
-const frame::RenderPass& onlyPass(const frame::Frame& frame);
-frame::RenderPass& onlyPass(frame::Frame& frame);
+/// A stage of one draw or dispatch.
+struct ShaderUse {
+  const frame::Shader* shader;
+  const std::vector<frame::Binding>* bindings;
+};
+std::vector<ShaderUse> shaderUses(const frame::Frame& frame, const frame::Step& step);
 
-/// Applies `edit` to the fragment shader of each pipeline that the only pass draws with.
-void editFragmentShaders(frame::Frame& frame, const ShaderEdit& edit);
+/// Applies `edit` once to each fragment or compute shader of the pass, and binds the scratch buffer
+/// of a compute shader that has gained one.
+void editShading(frame::Frame& frame, const ShaderEdit& edit);
+
+/// Binds `buffer` wherever transform::addScratchBuffer has given `shader` one.
+void bindScratch(frame::Dispatch& dispatch, const frame::Shader& shader, frame::BufferId buffer);
 
 }  // namespace matiz::variant

@@ -21,6 +21,7 @@ enum class Experiment : uint8_t {
   TinyTextures,
   NoReads,
   NoShading,
+  HalfTarget,
   NoPixels,
   EmptyPass,
 };
@@ -42,7 +43,7 @@ struct ExperimentInfo {
 std::span<const ExperimentInfo> allExperiments();
 const ExperimentInfo& info(Experiment experiment);
 
-/// Varies a frame whose only step is a render pass.
+/// Varies a frame whose only step is a pass.
 inline Variant makeVariant(const frame::Frame& frame, Experiment experiment) {
   return info(experiment).make(frame);
 }

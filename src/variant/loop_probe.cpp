@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 
-#include "base/error.hpp"
 #include "frame/passes.hpp"
 #include "transform/bound_loops.hpp"
 #include "transform/entry_point.hpp"
@@ -38,8 +37,29 @@ class ProbeMaker {
   ProbeMaker(const Frame& frame, uint32_t limit) : probe_{frame, {}}, limit_(limit) {}
 
   LoopProbe make(size_t step, ir::Stage stage) && {
+    probe_.frame.steps.resize(step + 1);
+    if (stage == ir::Stage::Compute) {
+      probeDispatches();
+    } else {
+      probeDraws(stage);
+    }
+    return std::move(probe_);
+  }
+
+ private:
+  void probeDispatches() {
     Frame& frame = probe_.frame;
-    frame.steps.resize(step + 1);
+    probe_.flag = frame.buffers.add({"loop probe", sizeof(uint32_t)});
+    for (Dispatch& dispatch : std::get<ComputePass>(frame.steps.back()).dispatches) {
+      const Shader shader =
+          bounded(frame.computePipelines[dispatch.pipeline].compute, reportInBuffer);
+      bindScratch(dispatch, shader, probe_.flag);
+      dispatch.pipeline = frame.computePipelines.add({"loop probe", shader});
+    }
+  }
+
+  void probeDraws(ir::Stage stage) {
+    Frame& frame = probe_.frame;
     auto& pass = std::get<RenderPass>(frame.steps.back());
     const bool isVertex = stage == ir::Stage::Vertex;
     frame.output = frame.textures.add({.name = "loop probe",
@@ -62,42 +82,53 @@ class ProbeMaker {
       draw.viewport.reset();
       draw.scissor.reset();
     }
-    return std::move(probe_);
   }
 
- private:
   RenderPipeline probePipeline(const RenderPipeline& original, ir::Stage stage) {
     RenderPipeline pipeline{original.name,          original.vertex,   original.fragment,
                             original.vertexLayouts, original.topology, original.frontFace,
                             original.cull};
     if (stage == ir::Stage::Fragment) {
-      pipeline.fragment = bounded(*original.fragment, hideFragment);
+      pipeline.fragment = bounded(*original.fragment, reportAsColor);
     } else {
-      pipeline.vertex = bounded(original.vertex, hideVertex);
+      pipeline.vertex = bounded(original.vertex, reportAsPoint);
       pipeline.fragment = forwardingShader();
       pipeline.topology = Topology::Points;
     }
     return pipeline;
   }
 
-  /// Keeps an invocation that ended by itself from drawing over one that was stopped.
-  using Hide = void (*)(const ir::Builder&, ir::EntryPoint&, ir::ValueId hasEnded);
+  /// Passes the flag on, so that an invocation that ended by itself hides none that was stopped.
+  using Report = void (*)(const ir::Builder&, ir::EntryPoint&, ir::ValueId flag,
+                          ir::ValueId hasEnded);
 
-  static void hideFragment(const ir::Builder& b, ir::EntryPoint& /*entry*/, ir::ValueId hasEnded) {
+  static void reportAsColor(const ir::Builder& b, ir::EntryPoint& entry, ir::ValueId flag,
+                            ir::ValueId hasEnded) {
+    entry.outputs = {addIo(b.module(), ir::AddressSpace::Output)};
+    b.store(entry.outputs.front(), flag);
     b.inside(b.branch(hasEnded), ir::kThen).jump(Op::Discard);
   }
 
-  static void hideVertex(const ir::Builder& b, ir::EntryPoint& entry, ir::ValueId hasEnded) {
-    entry.outputs.push_back(
+  static void reportAsPoint(const ir::Builder& b, ir::EntryPoint& entry, ir::ValueId flag,
+                            ir::ValueId hasEnded) {
+    entry.outputs = {
+        addIo(b.module(), ir::AddressSpace::Output),
         b.module().addGlobal("position", {.type = ir::kVec4,
                                           .space = ir::AddressSpace::Output,
-                                          .io = {.builtin = ir::BuiltinValue::Position}}));
-    const ir::ValueId place =
-        b.op(Op::Select, {b.zero(ir::kVec3), b.number(ir::kVec3, 9), hasEnded});
+                                          .io = {.builtin = ir::BuiltinValue::Position}})};
+    const ir::ValueId offScreen = b.number(ir::kVec3, 9);
+    const ir::ValueId place = b.op(Op::Select, {b.zero(ir::kVec3), offScreen, hasEnded});
+    b.store(entry.outputs.front(), flag);
     b.store(entry.outputs.back(), b.construct(ir::kVec4, {place, b.number(ir::kFloat, 1)}));
   }
 
-  Shader bounded(const Shader& shader, Hide hide) {
+  static void reportInBuffer(const ir::Builder& b, ir::EntryPoint& /*entry*/, ir::ValueId flag,
+                             ir::ValueId hasEnded) {
+    b.inside(b.branch(hasEnded), ir::kElse)
+        .store(transform::addScratchBuffer(b.module(), ir::kUint), flag);
+  }
+
+  Shader bounded(const Shader& shader, Report report) {
     return edited(shader, [&](ir::Module& module, ir::EntryPoint& entry) {
       const transform::BoundLoops bounds = transform::boundLoops(module, entry, limit_);
       transform::makeOutputsPrivate(module, entry);
@@ -108,9 +139,8 @@ class ProbeMaker {
       const ir::ValueId culprit = b.load(bounds.culprit);
       const ir::ValueId earlierLoops =
           b.number(ir::kUint, static_cast<double>(probe_.loops.size()));
-      entry.outputs = {addIo(module, ir::AddressSpace::Output)};
-      b.store(entry.outputs.front(), b.op(Op::Add, {culprit, earlierLoops}));
-      hide(b, entry, b.op(Op::Equal, {culprit, b.zero(ir::kUint)}));
+      const ir::ValueId flag = b.op(Op::Add, {culprit, earlierLoops});
+      report(b, entry, flag, b.op(Op::Equal, {culprit, b.zero(ir::kUint)}));
       for (const Span& loop : bounds.loops) {
         probe_.loops.push_back(module.sources.locate(loop.expansion));
       }
@@ -125,27 +155,13 @@ class ProbeMaker {
 
 std::vector<const Shader*> shadersOf(const Frame& frame, size_t step, ir::Stage stage) {
   std::set<const Shader*> shaders;
-  if (const auto* pass = std::get_if<RenderPass>(&frame.steps[step])) {
-    for (const Draw& draw : pass->draws) {
-      const RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
-      if (stage == ir::Stage::Vertex) shaders.insert(&pipeline.vertex);
-      if (stage == ir::Stage::Fragment && pipeline.fragment) shaders.insert(&*pipeline.fragment);
-    }
-  }
-  const auto* pass = std::get_if<ComputePass>(&frame.steps[step]);
-  if (pass != nullptr && stage == ir::Stage::Compute) {
-    for (const Dispatch& dispatch : pass->dispatches) {
-      shaders.insert(&frame.computePipelines[dispatch.pipeline].compute);
-    }
+  for (const ShaderUse& use : shaderUses(frame, frame.steps[step])) {
+    if (use.shader->entry().stage == stage) shaders.insert(use.shader);
   }
   return {shaders.begin(), shaders.end()};
 }
 
 LoopProbe makeLoopProbe(const Frame& frame, size_t step, ir::Stage stage, uint32_t limit) {
-  if (stage == ir::Stage::Compute) {
-    throw inputError("{}: a compute shader whose loops have no constant bounds is not supported",
-                     passName(frame, step));
-  }
   return ProbeMaker(frame, limit).make(step, stage);
 }
 

@@ -6,12 +6,14 @@
 
 namespace matiz::variant {
 
-/// A frame that runs one stage of one pass with its loops bounded, after the steps before it.
-/// Its output has an unsigned integer in each pixel: 0, or 1 plus the index in `loops` of a loop
-/// that was stopped. For the fragment stage the pixels are those of the pass.
+/// A frame that runs one stage of one pass with its loops bounded, after the steps before it. It
+/// leaves flags: 0, or 1 plus the index in `loops` of a loop that was stopped.
 struct LoopProbe {
   frame::Frame frame;
   std::vector<std::optional<Location>> loops;
+  /// One uint, for a compute stage. Otherwise each pixel of the frame's output is a flag, and for
+  /// the fragment stage those are the pixels of the pass.
+  frame::BufferId flag;
 };
 
 /// The shaders that `frame.steps[step]` runs at `stage`, each once.

@@ -2,12 +2,11 @@
 
 #include <bit>
 #include <cstring>
-#include <tuple>
 
 #include "ir/walk.hpp"
 #include "transform/shrink_textures.hpp"
 #include "variant/edit.hpp"
-#include "variant/texture_reads.hpp"
+#include "variant/reads.hpp"
 
 namespace matiz::variant {
 namespace {
@@ -34,11 +33,12 @@ Bytes pickTexels(const Bytes& source, Extent from, Extent to, uint32_t shift, si
   return picked;
 }
 
-transform::Shrinks shrinksFor(const Frame& frame, const Draw& draw, const Shader& shader,
-                              const Shifts& shifts, MipChoice mipChoice) {
+transform::Shrinks shrinksFor(const Frame& frame, const ShaderUse& use, const Shifts& shifts,
+                              MipChoice mipChoice) {
   transform::Shrinks shrinks;
-  for (const ir::GlobalId global : ir::usedGlobals(*shader.module, shader.entry().function)) {
-    const auto shift = shifts.find(boundTexture(draw, shader, global));
+  for (const ir::GlobalId global :
+       ir::usedGlobals(*use.shader->module, use.shader->entry().function)) {
+    const auto shift = shifts.find(boundTexture(use, global));
     if (shift == shifts.end()) continue;
     const Texture& texture = frame.textures[shift->first];
     shrinks[global] = {
@@ -50,11 +50,38 @@ transform::Shrinks shrinksFor(const Frame& frame, const Draw& draw, const Shader
   return shrinks;
 }
 
-void adapt(Shader& shader, const transform::Shrinks& shrinks) {
-  if (shrinks.empty()) return;
-  shader = edited(shader, [&](ir::Module& module, ir::EntryPoint& entry) {
-    transform::shrinkTextures(module, entry, shrinks);
-  });
+std::vector<Shader*> stagesOf(RenderPipeline& pipeline) {
+  if (pipeline.fragment) return {&pipeline.vertex, &*pipeline.fragment};
+  return {&pipeline.vertex};
+}
+
+std::vector<Shader*> stagesOf(ComputePipeline& pipeline) {
+  return {&pipeline.compute};
+}
+
+/// Draws or dispatches that share a pipeline may bind textures of different sizes.
+template <class Command, class Pipeline>
+void adaptPipelines(const Frame& frame, std::vector<Command>& commands, Arena<Pipeline>& pipelines,
+                    const Shifts& shifts, MipChoice mipChoice) {
+  std::map<std::pair<Id<Pipeline>, std::vector<transform::Shrinks>>, Id<Pipeline>> adapted;
+  for (Command& command : commands) {
+    Pipeline pipeline = pipelines[command.pipeline];
+    const std::vector<Shader*> stages = stagesOf(pipeline);
+    std::vector<transform::Shrinks> shrinks(stages.size());
+    for (size_t i = 0; i < stages.size(); ++i) {
+      shrinks[i] = shrinksFor(frame, {stages[i], &command.bindings}, shifts, mipChoice);
+    }
+
+    Id<Pipeline>& id = adapted[{command.pipeline, shrinks}];
+    for (size_t i = 0; i < stages.size() && !id; ++i) {
+      if (shrinks[i].empty()) continue;
+      *stages[i] = edited(*stages[i], [&](ir::Module& module, ir::EntryPoint& entry) {
+        transform::shrinkTextures(module, entry, shrinks[i]);
+      });
+    }
+    if (!id) id = pipelines.add(std::move(pipeline));
+    command.pipeline = id;
+  }
 }
 
 }  // namespace
@@ -80,23 +107,12 @@ void shrinkTexture(Texture& texture, uint32_t shift) {
 }
 
 void shrinkInputs(Frame& frame, const Shifts& shifts, MipChoice mipChoice) {
-  // Draws that share a pipeline may bind textures of different sizes.
-  using Key = std::tuple<RenderPipelineId, transform::Shrinks, transform::Shrinks>;
-  std::map<Key, RenderPipelineId> adapted;
-  for (Draw& draw : onlyPass(frame).draws) {
-    RenderPipeline pipeline = frame.renderPipelines[draw.pipeline];
-    const transform::Shrinks vertex = shrinksFor(frame, draw, pipeline.vertex, shifts, mipChoice);
-    transform::Shrinks fragment;
-    if (pipeline.fragment)
-      fragment = shrinksFor(frame, draw, *pipeline.fragment, shifts, mipChoice);
-
-    RenderPipelineId& id = adapted[{draw.pipeline, vertex, fragment}];
-    if (!id) {
-      adapt(pipeline.vertex, vertex);
-      if (pipeline.fragment) adapt(*pipeline.fragment, fragment);
-      id = frame.renderPipelines.add(std::move(pipeline));
-    }
-    draw.pipeline = id;
+  Step& step = frame.steps.front();
+  if (auto* render = std::get_if<RenderPass>(&step)) {
+    adaptPipelines(frame, render->draws, frame.renderPipelines, shifts, mipChoice);
+  } else {
+    adaptPipelines(frame, std::get<ComputePass>(step).dispatches, frame.computePipelines, shifts,
+                   mipChoice);
   }
   for (const auto& [texture, shift] : shifts) shrinkTexture(frame.textures[texture], shift);
 }

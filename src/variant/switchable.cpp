@@ -1,11 +1,13 @@
 #include "variant/switchable.hpp"
 
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "frame/passes.hpp"
 #include "ir/validate.hpp"
+#include "ir/walk.hpp"
 #include "transform/double_arithmetic.hpp"
 #include "transform/double_frag_coord.hpp"
 #include "transform/drop_arithmetic.hpp"
@@ -14,8 +16,8 @@
 #include "transform/merge_functions.hpp"
 #include "transform/shrink_textures.hpp"
 #include "variant/edit.hpp"
+#include "variant/reads.hpp"
 #include "variant/texels.hpp"
-#include "variant/texture_reads.hpp"
 
 namespace matiz::variant {
 namespace {
@@ -36,7 +38,8 @@ std::vector<Switch> switchesFor(const frame::Shader& fragment) {
        transform::doubleArithmetic},
   };
   transform::Shrinks shrinks;
-  for (const auto& [texture, steering] : texturesRead(fragment)) {
+  for (const auto& [texture, steering] : resourcesRead(fragment)) {
+    if ((*fragment.module)[texture].space != ir::AddressSpace::Handle) continue;
     shrinks[texture] = {.shift = kFewerTexelsShift, .keepsLevel = true};
   }
   if (shrinks.empty()) return switches;
@@ -50,25 +53,35 @@ std::vector<Switch> switchesFor(const frame::Shader& fragment) {
 
 /// Chooses among the variants in a chain of `else if`, which ends in the shader as written.
 void addSwitches(ir::Module& module, ir::EntryPoint& entry, const std::vector<Switch>& switches) {
+  const ir::Builder root(module, module.root);
+  std::vector<ir::ValueId> flags(switches.size());
+  for (size_t i = 0; i < flags.size(); ++i) {
+    flags[i] = root.append({.op = ir::Op::Override,
+                            .type = ir::kBool,
+                            .operands = {root.boolean(false)},
+                            .name = std::string(switches[i].name)});
+  }
+
   const ir::EntryPoint original = entry;
-  module[original.function].name = "as_written";
+  module[original.function].name = "shade";
   ir::Builder b = transform::replaceEntryFunction(module, entry);
-  for (const Switch& option : switches) {
+  std::map<ir::FunctionId, std::string> variantNames;
+  for (size_t i = 0; i < flags.size(); ++i) {
     ir::EntryPoint varied = original;
     transform::separateCallTree(module, varied);
-    option.edit(module, varied);
-    module[varied.function].name = fmt::format("with_{}", option.name);
-
-    const ir::ValueId flag = ir::Builder(module, module.root)
-                                 .append({.op = ir::Op::Override,
-                                          .type = ir::kBool,
-                                          .operands = {b.boolean(false)},
-                                          .name = std::string(option.name)});
-    const ir::ValueId choice = b.branch(flag);
+    switches[i].edit(module, varied);
+    module[varied.function].name = "with";
+    for (const ir::FunctionId id : ir::reachableFunctions(module, varied.function)) {
+      variantNames[id] = fmt::format("{}_{}", module[id].name, switches[i].name);
+    }
+    const ir::ValueId choice = b.branch(flags[i]);
     b.inside(choice, ir::kThen).call(varied.function);
     b = b.inside(choice, ir::kElse);
   }
   b.call(original.function);
+
+  transform::mergeEqualFunctions(module);
+  for (auto& [id, name] : variantNames) module[id].name = std::move(name);
 }
 
 wgsl::Output writePipeline(const frame::RenderPipeline& pipeline) {
@@ -76,7 +89,6 @@ wgsl::Output writePipeline(const frame::RenderPipeline& pipeline) {
   ir::Module module = *fragment.module;
   const std::vector<Switch> switches = switchesFor(fragment);
   addSwitches(module, module.entryPoints[fragment.entryIndex], switches);
-  transform::mergeEqualFunctions(module);
   ir::validate(module);
 
   wgsl::Output output = wgsl::write(std::move(module));

@@ -3,8 +3,10 @@
 #include <bit>
 
 #include "frame/image.hpp"
+#include "frame/usage.hpp"
+#include "transform/shrink_buffers.hpp"
+#include "variant/reads.hpp"
 #include "variant/shrink.hpp"
-#include "variant/texture_reads.hpp"
 
 namespace matiz::variant {
 namespace {
@@ -13,21 +15,36 @@ using namespace frame;
 using ir::Encoding;
 
 constexpr uint32_t kTinySide = 16;
+constexpr uint32_t kTinyBufferShift = 16;
 constexpr std::string_view kNoTextures = "the pass reads no texture";
 
 uint32_t longestSide(const Texture& texture) {
   return std::max(texture.size.width, texture.size.height);
 }
 
-Variant shrinkEach(Frame frame, uint32_t (*shiftFor)(const Texture&)) {
-  const auto read = texturesRead(frame);
-  if (read.empty()) return NotApplicable{std::string(kNoTextures)};
+/// An attachment must keep the size and format of the others.
+std::map<TextureId, analysis::Parts> freeInputs(const Frame& frame, PassReads reads) {
+  for (const Use<Texture>& use : usageOf(frame, frame.steps.front()).textures) {
+    if (use.role == Role::Attachment) reads.textures.erase(use.id);
+  }
+  return std::move(reads.textures);
+}
+
+Variant shrinkEach(Frame frame, uint32_t (*shiftFor)(const Texture&), uint32_t bufferShift) {
+  const PassReads reads = readsOf(frame);
+  if (reads.textures.empty() && !reads.readsBuffers) return NotApplicable{std::string(kNoTextures)};
   std::map<TextureId, uint32_t> shifts;
-  for (const auto& [id, steering] : read) {
+  for (const auto& [id, steering] : freeInputs(frame, reads)) {
     if (const uint32_t shift = shiftFor(frame.textures[id]); shift > 0) shifts[id] = shift;
   }
-  if (shifts.empty()) return NotApplicable{"its textures are tiny already"};
   shrinkInputs(frame, shifts, MipChoice::Raised);
+  bool changed = !shifts.empty();
+  if (reads.readsBuffers) {
+    editShading(frame, [&](ir::Module& module, ir::EntryPoint& entry) {
+      changed = transform::shrinkBuffers(module, entry, bufferShift) || changed;
+    });
+  }
+  if (!changed) return NotApplicable{"what it reads is tiny already"};
   return frame;
 }
 
@@ -64,23 +81,29 @@ std::optional<ir::TextureFormat> narrower(ir::TextureFormat format, analysis::Pa
 }  // namespace
 
 Variant fewerTexels(const Frame& frame) {
-  return shrinkEach(frame, [](const Texture& texture) {
+  const auto shiftFor = [](const Texture& texture) {
     return longestSide(texture) > 1 ? kFewerTexelsShift : 0;
-  });
+  };
+  return shrinkEach(frame, shiftFor, 2 * kFewerTexelsShift);
 }
 
 Variant tinyTextures(const Frame& frame) {
-  return shrinkEach(frame, [](const Texture& texture) -> uint32_t {
+  const auto shiftFor = [](const Texture& texture) -> uint32_t {
     return std::bit_width((longestSide(texture) - 1) / kTinySide);
-  });
+  };
+  return shrinkEach(frame, shiftFor, kTinyBufferShift);
 }
 
 Variant narrowerTexels(const Frame& frame) {
-  const auto read = texturesRead(frame);
-  if (read.empty()) return NotApplicable{std::string(kNoTextures)};
+  auto inputs = freeInputs(frame, readsOf(frame));
+  if (inputs.empty()) return NotApplicable{std::string(kNoTextures)};
+  // The shader's text names a storage texture's format.
+  for (const Use<Texture>& use : usageOf(frame, frame.steps.front()).textures) {
+    if (use.role == Role::Storage) inputs.erase(use.id);
+  }
   Frame varied = frame;
   bool changed = false;
-  for (const auto& [id, steering] : read) {
+  for (const auto& [id, steering] : inputs) {
     Texture& texture = varied.textures[id];
     const std::optional<ir::TextureFormat> format = narrower(texture.format, steering);
     if (!format) continue;

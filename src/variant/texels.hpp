@@ -10,6 +10,7 @@ namespace matiz::variant {
 constexpr uint32_t kFewerTexelsShift = 2;
 
 /// Textures two mip levels smaller than the level really used: a sixteenth of the texels.
+/// Storage arrays are read in a sixteenth of their length.
 Variant fewerTexels(const frame::Frame& frame);
 
 /// Textures of at most 16 texels a side, which any cache holds.

@@ -5,6 +5,7 @@
 #include "ir/walk.hpp"
 #include "support/frames/shader_scene.hpp"
 #include "support/frames/shared_device.hpp"
+#include "variant/edit.hpp"
 #include "variant/experiment.hpp"
 
 namespace matiz::variant {
@@ -17,7 +18,7 @@ inline frame::Frame vary(const frame::Frame& frame, Experiment experiment) {
 }
 
 inline size_t countOps(const frame::Frame& frame, ir::Op op) {
-  const frame::Shader& shader = *test::firstPipeline(frame).fragment;
+  const frame::Shader& shader = *shaderUses(frame, frame.steps.front()).back().shader;
   size_t count = 0;
   ir::walkReachable(*shader.module, shader.entry().function,
                     [&](ir::ValueId id) { count += (*shader.module)[id].op == op ? 1 : 0; });

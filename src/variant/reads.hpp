@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/slice.hpp"
+#include "variant/edit.hpp"
+
+namespace matiz::variant {
+
+/// The textures and storage buffers whose contents a shader's result depends on. Each has the
+/// channels that steer it: those that decide an address, a branch or a loop count.
+std::map<ir::GlobalId, analysis::Parts> resourcesRead(const frame::Shader& shader);
+
+/// The same over all draws or dispatches of a frame's only pass.
+struct PassReads {
+  std::map<frame::TextureId, analysis::Parts> textures;
+  bool readsBuffers = false;
+  bool isSteered = false;
+};
+PassReads readsOf(const frame::Frame& frame);
+
+/// The texture that is bound to one of a shader's globals. No id if that is no texture.
+frame::TextureId boundTexture(const ShaderUse& use, ir::GlobalId global);
+
+}  // namespace matiz::variant
