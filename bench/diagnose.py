@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures `matiz diagnose` on the best device: are its verdicts true, and how long does it take?
 
-    bench/diagnose.py [--matiz PROGRAM] [--runs N] [--save FILE] [causes] [examples] [corpus]
+    bench/diagnose.py [--matiz PROGRAM] [--backend B] [--runs N] [--save FILE]
+                      [causes] [examples] [corpus] [frame] [calibration]
 
 `corpus` reads $MATIZ_CORPUS. Exits with 1 if a target is missed on a real GPU.
 """
@@ -34,6 +35,9 @@ KNOWN_CAUSES = [
     ("bench/passes/aligned.glsl", textures(3), "texture-rate"),
     ("bench/passes/varying.frag", textures(0), "fill"),
     ("bench/passes/heightmap.glsl", textures(1, "smooth:512x512:rgba8unorm"), "arithmetic"),
+    ("bench/passes/sum.wgsl", textures(3), "bandwidth"),
+    ("bench/passes/sines.wgsl", textures(3), "arithmetic"),
+    ("bench/passes/grid.vert", [str(ROOT / "bench/passes/varying.frag"), f"--draw={6 * 2560 * 1408}", *textures(0)], "geometry"),
 ]
 EXAMPLES = [
     ("examples/arithmetic.glsl", [], "arithmetic"),
@@ -59,13 +63,15 @@ class Run:
 
 
 class Bench:
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, backend: str) -> None:
         self.program = program
+        self.options = ["--backend", backend]
         self.runs: list[Run] = []
 
     def diagnose(self, shader: Path, options: list[str]) -> Run:
         start = time.monotonic()
-        child = subprocess.Popen([self.program, "diagnose", shader, "--json", *options], stdout=subprocess.PIPE)
+        command = [self.program, "diagnose", str(shader), *options, "--json", *self.options]
+        child = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert child.stdout is not None
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
@@ -77,6 +83,8 @@ class Bench:
     def causes(self, passes: list[tuple[str, list[str], str]], count: int) -> bool:
         met = True
         for path, options, cause in passes:
+            if path.endswith(".wgsl") and "gles" in self.options:
+                continue
             runs = [self.diagnose(ROOT / path, options) for _ in range(count)]
             right = sum(run.answer["cause"] == cause for run in runs)
             drift = max(abs((run.ratio("control") or 0) - 1) for run in runs)
@@ -100,20 +108,38 @@ class Bench:
               f"  {dict(verdicts.most_common())}")
         return median <= MEDIAN_SECONDS and slowest.seconds <= WORST_SECONDS and megabytes < MOST_MEGABYTES
 
+    def frame(self) -> bool:
+        run = self.diagnose(ROOT / "examples/deferred/scene.toml", ["--size", "1920x1080"])
+        print(f"examples/deferred: {run.seconds:.2f} s, {run.megabytes:.0f} MB")
+        for each in run.result["passes"]:
+            print(f"  {each['name']}: {each['time_ms']:.3f} ms, {each['verdict']}/{each['cause']}, "
+                  f"half_resolution {each['experiments']['half_resolution']['ratio']:.2f}")
+        return run.seconds <= WORST_SECONDS
+
+    def calibration(self) -> bool:
+        output = subprocess.check_output([self.program, "devices", "--calibrate", "--json", *self.options])
+        for work, rate in json.loads(output)["devices"][0]["calibration"].items():
+            if rate:
+                print(f"{work}: {rate['flops_per_second'] / 1e12:.2f} TFLOP/s, {rate['bytes_per_second'] / 1e12:.3f} TB/s")
+        return True
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["causes", "examples", "corpus"])
+    parser.add_argument("parts", nargs="*", default=["causes", "examples", "corpus", "frame", "calibration"])
     parser.add_argument("--matiz", default=str(ROOT / "scripts/run"))
+    parser.add_argument("--backend", default="auto")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--save", type=Path, help="write every result here as JSON")
     args = parser.parse_args()
 
-    bench = Bench(args.matiz)
+    bench = Bench(args.matiz, args.backend)
     parts = {
         "causes": lambda: bench.causes(KNOWN_CAUSES, args.runs),
         "examples": lambda: bench.causes(EXAMPLES, 1),
         "corpus": bench.corpus,
+        "frame": bench.frame,
+        "calibration": bench.calibration,
     }
     met = [parts[name]() for name in args.parts]
     if args.save:

@@ -21,7 +21,7 @@ constexpr const char* kExamples = R"(Examples:
   matiz compile water.frag --to wgsl -o out
 
 'matiz COMMAND --help' lists a command's options.
-Exit codes: 0 done, 2 bad input or usage, 3 no device or the device failed.)";
+Exit codes: 0 done, 1 over a budget, 2 bad input or usage, 3 no device or the device failed.)";
 
 using Text = const std::string&;
 
@@ -149,6 +149,12 @@ void addCommands(CLI::App& app, Request& request) {
 
   addRunOptions(add(Command::Profile, "profile", "Time each pass", "clouds.glsl --json"), request);
 
+  CLI::App& msaa =
+      add(Command::Msaa, "msaa", "Say what 4 samples cost", "model.glb --memory-budget 256MB");
+  addOption(msaa, "--memory-budget", "BYTES", "What the attachments may take, such as 256MB",
+            [&](Text text) { request.memoryBudget = scene::parseByteCount(text); });
+  addRunOptions(msaa, request);
+
   CLI::App& render = add(Command::Render, "render", "Draw the image", "clouds.glsl -o clouds.png");
   addOption(render, "-o,--output", "FILE", "A .png or .exr file; for a folder of shaders, a folder",
             setOutput)
@@ -164,8 +170,9 @@ void addCommands(CLI::App& app, Request& request) {
       ->required();
   addSourceOptions(compile, request);
 
-  addDeviceOptions(add(Command::Devices, "devices", "List the devices, best first", "--json"),
-                   request);
+  CLI::App& devices =
+      add(Command::Devices, "devices", "List the devices, best first", "--calibrate");
+  addDeviceOptions(devices, request);
 }
 
 Error usageError(CLI::App& app, const CLI::ParseError& error, Text firstArgument) {

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/words.hpp"
 #include "report/layout_json.hpp"
+#include "report/msaa_report.hpp"
 #include "report/study_json.hpp"
 #include "scene/file/scene_file.hpp"
 #include "scene/image_file.hpp"
@@ -49,6 +50,7 @@ class JobRunner {
     switch (request_.command) {
       case Command::Diagnose: diagnose(); break;
       case Command::Profile: profile(); break;
+      case Command::Msaa: msaa(); break;
       case Command::Render: render(); break;
       case Command::Compile: compile(); break;
       case Command::Devices: listDevices(); break;
@@ -75,6 +77,21 @@ class JobRunner {
     addCircumstances(scene);
   }
 
+  /// The view is chosen at 4 samples, where the worst is the one that matters.
+  void msaa() {
+    const scene::Scene four = sceneToTime(4);
+    const scene::Scene one = makeSceneToTime(1);
+    const auto view = std::ranges::find_if(one.views, [&](const scene::View& candidate) {
+      return !views_.empty() && candidate.name == views_.front().name;
+    });
+    const study::MsaaStudy result = study::msaa(
+        session_.device(), {view != one.views.end() ? view->makeFrame() : one.frame, four.frame},
+        request_.memoryBudget, studyOptions());
+    addTimes(result);
+    addCircumstances(four);
+    if (result.advice == study::MsaaStudy::Advice::DoesNotFit) outcome_.exitCode = kOverBudget;
+  }
+
   void render() {
     const std::string path =
         job_.isInFolder() ? inOutputFolder(job_.name + ".png") : request_.output;
@@ -83,8 +100,9 @@ class JobRunner {
     if (extension != ".png" && extension != ".exr" && !fs::is_other(path, ignored)) {
       throw inputError("-o: '{}' must end in .png or .exr", path);
     }
-    const scene::Scene scene = isSceneFile() ? sceneFromFile(request_.scene.assumedSize)
-                                             : scene::makeScene(readSources(), request_.scene);
+    const scene::Scene scene = isSceneFile()
+                                   ? sceneFromFile(request_.scene, request_.scene.assumedSize)
+                                   : scene::makeScene(readSources(), request_.scene);
     const frame::Image image = study::render(session_.device(), scene.frame, studyOptions());
     session_.progress("encoding the image");
     addFile(path, extension == ".exr" ? scene::encodeExr(image) : scene::encodePng(image));
@@ -116,9 +134,9 @@ class JobRunner {
     return job_.paths.size() == 1 && scene::file::isSceneFile(job_.paths[0]);
   }
 
-  scene::Scene sceneFromFile(frame::Extent sizeOnSoftware) {
+  scene::Scene sceneFromFile(const scene::Options& given, frame::Extent sizeOnSoftware) {
     session_.progress("reading the input");
-    const scene::file::SceneFile file(job_.paths[0], request_.scene);
+    const scene::file::SceneFile file(job_.paths[0], given);
     filesRead_ = file.filesRead();
     // Bad input is found even where there is no device.
     file.makeScene(sizeOnSoftware);
@@ -139,14 +157,22 @@ class JobRunner {
   }
 
   /// It is made before the device is known, so that bad input is found even where there is none.
-  scene::Scene sceneToTime() {
-    if (isSceneFile()) return sceneFromFile(kSoftwareSize);
-    const scene::Sources sources = readSources();
+  scene::Scene makeSceneToTime(std::optional<uint32_t> samples) {
     scene::Options options = request_.scene;
+    if (samples) options.samples = samples;
+    if (isSceneFile()) return sceneFromFile(options, kSoftwareSize);
+    const scene::Sources sources = readSources();
     scene::Scene scene = scene::makeScene(sources, options);
     if (options.size || !session_.device().info().software) return scene;
     options.assumedSize = kSoftwareSize;
     return scene::makeScene(sources, options);
+  }
+
+  /// In its worst view.
+  scene::Scene sceneToTime(std::optional<uint32_t> samples = {}) {
+    scene::Scene scene = makeSceneToTime(samples);
+    views_ = study::chooseWorstView(session_.device(), scene, studyOptions());
+    return scene;
   }
 
   study::Options studyOptions() const { return {request_.loopLimit, session_.progress}; }
@@ -156,8 +182,10 @@ class JobRunner {
     const device::DeviceInfo& info = session_.device().info();
     if (request_.json) outcome_.standardError = report::softwareWarning(info, {});
     if (job_.isInFolder()) text_ += fmt::format("==> {}\n", job_.input());
-    text_ += report::softwareWarning(info, request_.style) + report::text(result, request_.style);
+    text_ += report::softwareWarning(info, request_.style) + report::text(views_, request_.style) +
+             report::text(result, request_.style);
     json_ = report::toJson(result);
+    if (!views_.empty()) json_["views"] = report::toJson(views_);
   }
 
   void addCircumstances(const scene::Scene& scene) {
@@ -206,6 +234,7 @@ class JobRunner {
   const Request& request_;
   const Job& job_;
   std::vector<std::string> filesRead_;
+  std::vector<study::ViewTime> views_;
   std::string text_;
   Json json_ = Json::object();
   Outcome outcome_;

@@ -11,7 +11,7 @@
 
 namespace matiz::cli {
 
-enum ExitCode : uint8_t { kDone = 0, kBadInput = 2, kFailed = 3 };
+enum ExitCode : uint8_t { kDone = 0, kOverBudget = 1, kBadInput = 2, kFailed = 3 };
 
 /// All that a job does to the world. The child works it out, and the parent carries it out.
 struct Outcome {

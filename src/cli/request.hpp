@@ -10,7 +10,7 @@
 
 namespace matiz::cli {
 
-enum class Command : uint8_t { Diagnose, Profile, Render, Compile, Devices };
+enum class Command : uint8_t { Diagnose, Profile, Msaa, Render, Compile, Devices };
 
 /// What the command line asks for.
 struct Request {
@@ -23,6 +23,9 @@ struct Request {
   std::string deviceName;
   std::optional<uint32_t> loopLimit;
   double timeoutSeconds = 120;
+
+  std::optional<uint64_t> memoryBudget;
+  bool calibrate = false;
 
   bool json = false;
   report::TextStyle style;

@@ -17,7 +17,7 @@ struct Tip {
   std::optional<Experiment> measuredBy;
 };
 
-constexpr std::string_view kFewerPixels = "Draw this pass at half resolution and scale it up.";
+constexpr std::string_view kFewerPixels = "Run this pass at half resolution and scale it up.";
 
 // clang-format off
 constexpr Tip kTips[] = {
@@ -43,6 +43,7 @@ constexpr Tip kTips[] = {
     {Cause::Fill, "Cover fewer pixels: merge this pass into its neighbour, scissor it, cut overdraw."},
     {Cause::Fill, kFewerPixels, Experiment::HalfResolution},
     {Cause::Fill, "Tune the shader last: it is the smaller part.", Experiment::NoShading},
+    {Cause::Fill, "Give it a smaller target.", Experiment::HalfTarget},
 
     {Cause::Geometry, "Draw fewer triangles: levels of detail, and culling before the draw."},
     {Cause::Geometry, "Index the mesh, order it for the vertex cache, and pass fewer varyings."},
@@ -77,6 +78,7 @@ void addTips(const study::PassDiagnosis& pass, Cause cause, std::vector<std::str
 
 std::vector<std::string> advise(const study::PassDiagnosis& pass) {
   std::vector<std::string> advice;
+  advice.reserve(pass.inputsToSupply.size());
   for (const scene::Assumption& input : pass.inputsToSupply) {
     advice.push_back(
         fmt::format("Give the real {} with {}, and run again.", input.name, input.option));

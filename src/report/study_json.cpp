@@ -75,4 +75,20 @@ Json toJson(const study::Diagnosis& diagnosis) {
   return {{"passes", std::move(passes)}};
 }
 
+Json toJson(std::span<const study::ViewTime> views) {
+  Json list = Json::array();
+  for (const auto& [name, ms] : views) list.push_back(toJson(study::PassTime{name, ms}));
+  return list;
+}
+
+Json toJson(const study::Calibration& calibration) {
+  const auto rates = [](const study::Throughput& rate) -> Json {
+    return {{"flops_per_second", rate.flopsPerSecond},
+            {"bytes_per_second", rate.bytesPerSecond},
+            {"balance", rate.balance()}};
+  };
+  return {{"compute", calibration.compute ? rates(*calibration.compute) : Json()},
+          {"fragment", rates(calibration.fragment)}};
+}
+
 }  // namespace matiz::report

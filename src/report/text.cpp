@@ -39,9 +39,14 @@ std::string heading(std::string_view title, const TextStyle& style) {
   return fmt::format("\n{}\n", paint(title, Emphasis::Strong, style));
 }
 
+std::string verdictAndCause(const PassDiagnosis& pass) {
+  if (!pass.cause) return std::string(name(pass.verdict));
+  return fmt::format("{}, cause: {}", name(pass.verdict), name(*pass.cause));
+}
+
 std::string answer(const PassDiagnosis& pass, const TextStyle& style) {
-  std::string verdict = fmt::format("{}: {}", printable(pass.time.name), name(pass.verdict));
-  if (pass.cause) verdict += fmt::format(", cause: {}", name(*pass.cause));
+  const std::string verdict =
+      fmt::format("{}: {}", printable(pass.time.name), verdictAndCause(pass));
   return fmt::format(
       "{}\n  {}\n{}{}", paint(verdict, pass.cause ? Emphasis::Strong : Emphasis::Warning, style),
       timeAndShare(pass.time.ms), wrapped("  ", pass.reason), clockNotes(pass.timing));
@@ -104,6 +109,24 @@ std::string suspects(const PassDiagnosis& pass, const TextStyle& style) {
   return text;
 }
 
+std::string overview(const study::Diagnosis& diagnosis, const TextStyle& style) {
+  size_t nameWidth = 0;
+  double totalMs = 0;
+  for (const PassDiagnosis& pass : diagnosis.passes) {
+    nameWidth = std::max(nameWidth, characterCount(pass.time.name));
+    totalMs += pass.time.ms.value;
+  }
+  const std::string title =
+      fmt::format("{} passes, {} ms in all, {:.0f}% of a 16.7 ms frame", diagnosis.passes.size(),
+                  milliseconds(totalMs), 100 * totalMs / kFrameMs);
+  std::string text = paint(title, Emphasis::Strong, style) + "\n";
+  for (const PassDiagnosis& pass : diagnosis.passes) {
+    text += fmt::format("  {:<{}}  {:>7} ms  {}\n", printable(pass.time.name), nameWidth,
+                        milliseconds(pass.time.ms.value), verdictAndCause(pass));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string text(const study::Profile& profile, const TextStyle& style) {
@@ -120,7 +143,7 @@ std::string text(const study::Profile& profile, const TextStyle& style) {
 }
 
 std::string text(const study::Diagnosis& diagnosis, const TextStyle& style) {
-  std::string text;
+  std::string text = diagnosis.passes.size() > 1 ? overview(diagnosis, style) : "";
   for (const PassDiagnosis& pass : diagnosis.passes) {
     if (!text.empty()) text += "\n";
     text += answer(pass, style) + chart(pass, style) + suspects(pass, style);
@@ -128,6 +151,26 @@ std::string text(const study::Diagnosis& diagnosis, const TextStyle& style) {
     for (const std::string& tip : advise(pass)) text += wrapped("  - ", tip);
   }
   return text;
+}
+
+std::string text(std::span<const study::ViewTime> views, const TextStyle& style) {
+  if (views.empty()) return "";
+  std::string times;
+  for (const auto& [name, ms] : views) {
+    times += fmt::format("{}{} {} ms", times.empty() ? "" : ", ", printable(name),
+                         milliseconds(ms.value));
+  }
+  return fmt::format("{} {} ({})\n\n", paint("Worst view:", Emphasis::Strong, style),
+                     printable(views.front().name), times);
+}
+
+std::string text(const study::Calibration& calibration) {
+  const auto line = [](std::string_view work, const study::Throughput& rate) {
+    return fmt::format("  {:<9}{:>10.1f} GFLOP/s{:>9.1f} GB/s, balance {:.1f} operations a byte\n",
+                       work, rate.flopsPerSecond / 1e9, rate.bytesPerSecond / 1e9, rate.balance());
+  };
+  return (calibration.compute ? line("compute", *calibration.compute) : "") +
+         line("fragment", calibration.fragment);
 }
 
 std::string text(const device::DeviceInfo& device, const TextStyle& style) {

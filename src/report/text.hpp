@@ -5,8 +5,10 @@
 
 #include "device/device.hpp"
 #include "scene/scene.hpp"
+#include "study/calibrate.hpp"
 #include "study/diagnose.hpp"
 #include "study/profile.hpp"
+#include "study/views.hpp"
 
 namespace matiz::report {
 
@@ -17,6 +19,8 @@ struct TextStyle {
 // Each gives whole lines. A command prints its result, then the device, then what was assumed.
 std::string text(const study::Profile& profile, const TextStyle& style);
 std::string text(const study::Diagnosis& diagnosis, const TextStyle& style);
+std::string text(std::span<const study::ViewTime> views, const TextStyle& style);
+std::string text(const study::Calibration& calibration);
 std::string text(const device::DeviceInfo& device, const TextStyle& style);
 std::string text(std::span<const scene::Assumption> assumed, const TextStyle& style);
 

@@ -101,6 +101,20 @@ uint32_t parseUnsigned(std::string_view text) {
   return *value;
 }
 
+uint64_t parseByteCount(std::string_view text) {
+  constexpr std::pair<std::string_view, double> kUnits[] = {
+      {"", 1},     {"b", 1},        {"kb", 1e3},     {"mb", 1e6},
+      {"gb", 1e9}, {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}};
+  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::optional<double> count = parseWhole<double>(text.substr(0, digits));
+  const std::string unit = lowerCase(trim(text.substr(digits)));
+  for (const auto& [name, bytes] : kUnits) {
+    if (count && unit == name && *count * bytes < 0x1p63)
+      return static_cast<uint64_t>(*count * bytes);
+  }
+  throw inputError("'{}' is not an amount of memory; write it as 256MB, 1.5GiB or in bytes", text);
+}
+
 frame::Extent parseSize(std::string_view text) {
   return parseExtent(text, 2);
 }

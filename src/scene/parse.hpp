@@ -13,6 +13,8 @@ namespace matiz::scene {
 double parseNumber(std::string_view text);
 /// Decimal, `0x` or `0b`.
 uint32_t parseUnsigned(std::string_view text);
+/// Bytes, or a number with kB, MB, GB, KiB, MiB or GiB.
+uint64_t parseByteCount(std::string_view text);
 /// `WxH`.
 frame::Extent parseSize(std::string_view text);
 ir::TextureFormat parseFormat(std::string_view text);

@@ -1,14 +1,16 @@
 #include "study/diagnose.hpp"
 
-#include <algorithm>
+#include <cmath>
+#include <map>
 
 #include <fmt/core.h>
 
 #include "frame/passes.hpp"
 #include "study/guard.hpp"
 #include "study/investigation.hpp"
+#include "study/isolate.hpp"
 #include "study/suspects.hpp"
-#include "variant/texture_reads.hpp"
+#include "variant/reads.hpp"
 
 namespace matiz::study {
 namespace {
@@ -21,58 +23,114 @@ constexpr Experiment kCoreExperiments[] = {
     Experiment::FewerTexels, Experiment::NarrowerTexels, Experiment::NoArithmeticFewerTexels,
 };
 
-/// Texels that decide no address, branch or loop count cannot change the work.
-bool couldMatter(const scene::OtherGuess& guess, const frame::Frame& frame) {
-  if (guess.kind == scene::OtherGuess::Kind::Values) return true;
-  return std::ranges::any_of(variant::texturesRead(frame), [&](const auto& texture) {
-    return guess.kind == scene::OtherGuess::Kind::Sizes || texture.second != 0;
-  });
+/// How far a pass with lost inputs may be from its time in the frame, and still stand for it.
+constexpr double kLikeTheFrame = 0.25;
+
+/// Contents that decide no address, branch or loop count cannot change the work.
+bool couldMatter(scene::OtherGuess::Kind kind, const variant::PassReads& reads) {
+  switch (kind) {
+    case scene::OtherGuess::Kind::Contents: return reads.isSteered;
+    case scene::OtherGuess::Kind::Sizes: return reads.readsBuffers || !reads.textures.empty();
+    default: return true;
+  }
 }
 
 std::string describe(Verdict verdict, std::optional<Cause> cause) {
   return cause ? fmt::format("{} ({})", name(verdict), name(*cause)) : std::string(name(verdict));
 }
 
-/// Repeats the deciding experiments under each other guess, and withdraws a verdict that changes.
-void testGuesses(device::Device& device, const scene::Scene& scene, const Options& options,
-                 PassDiagnosis& pass) {
-  for (const scene::OtherGuess& guess : scene.otherGuesses) {
-    if (pass.verdict == Verdict::Inconclusive || !couldMatter(guess, scene.frame)) continue;
-    const frame::Frame frame = guess.makeFrame();
-    // Inputs under which the shader never ends are not the user's.
-    if (findEndlessLoops(device, {&frame, 1}, options).front()) continue;
+void withdraw(PassDiagnosis& pass, std::string reason) {
+  pass.verdict = Verdict::Inconclusive;
+  pass.cause.reset();
+  pass.reason = std::move(reason);
+}
 
-    const Investigation::Conclusion other = Investigation(device, frame, options).conclude();
+class Diagnoser {
+ public:
+  Diagnoser(device::Device& device, const scene::Scene& scene, const Options& options)
+      : device_(device), scene_(scene), options_(options), isolator_(device, scene.frame) {}
+
+  /// `inFrame` is the pass's time among the others, where there are any.
+  PassDiagnosis diagnose(size_t step, std::optional<Estimate> inFrame) {
+    const IsolatedPass isolated = isolator_.isolate(step);
+    Investigation investigation(device_, isolated.frame, options_);
+    investigation.run(kCoreExperiments);
+    Investigation::Conclusion conclusion = investigation.conclude();
+    const Estimate alone = investigation.normalMs();
+
+    PassDiagnosis pass{
+        .time = {frame::passName(scene_.frame, step), inFrame.value_or(alone), step},
+        .verdict = conclusion.verdict,
+        .cause = conclusion.cause,
+        .reason = std::move(conclusion.reason),
+        .experiments = investigation.results(),
+        .timing = investigation.timing(),
+    };
+    if (!isolated.lostInputs.empty() &&
+        std::abs((alone.value / pass.time.ms.value) - 1) > kLikeTheFrame) {
+      withdraw(pass,
+               fmt::format(
+                   "Its input '{}' cannot be read back, and without that the pass takes {:.3g} ms.",
+                   isolated.lostInputs.front(), alone.value));
+    }
+    const variant::PassReads reads = variant::readsOf(isolated.frame);
+    for (const scene::OtherGuess& guess : scene_.otherGuesses) {
+      if (pass.cause && couldMatter(guess.kind, reads)) testGuess(guess, isolated.frame, pass);
+    }
+    if (pass.cause) pass.suspects = findSuspects(isolated.frame, *pass.cause);
+    return pass;
+  }
+
+ private:
+  /// Null for inputs under which a shader never ends: those are not the user's.
+  Isolator* isolatorFor(const scene::OtherGuess& guess) {
+    const auto [known, isNew] = guessIsolators_.try_emplace(&guess);
+    if (isNew) {
+      frame::Frame frame = guess.makeFrame();
+      if (!findEndlessLoops(device_, {&frame, 1}, options_).front()) {
+        known->second = std::make_unique<Isolator>(device_, std::move(frame));
+      }
+    }
+    return known->second.get();
+  }
+
+  /// Repeats the deciding experiments under another guess, and withdraws a verdict that changes.
+  void testGuess(const scene::OtherGuess& guess, const frame::Frame& assumed, PassDiagnosis& pass) {
+    Isolator* isolator = isolatorFor(guess);
+    if (isolator == nullptr) return;
+    frame::Frame frame = isolator->isolate(pass.time.step).frame;
+    if (readSameData(assumed, frame)) return;
+
+    const Investigation::Conclusion other =
+        Investigation(device_, std::move(frame), options_).conclude();
     pass.guesses.push_back({guess.description, other.verdict, other.cause});
-    if (other.verdict == pass.verdict && other.cause == pass.cause) continue;
-    pass.reason = fmt::format("The verdict rests on a guess: it is {} as assumed, but {} with {}.",
-                              describe(pass.verdict, pass.cause),
-                              describe(other.verdict, other.cause), guess.description);
-    pass.verdict = Verdict::Inconclusive;
-    pass.cause.reset();
+    if (other.verdict == pass.verdict && other.cause == pass.cause) return;
+    withdraw(pass, fmt::format("The verdict rests on a guess: it is {} as assumed, but {} with {}.",
+                               describe(pass.verdict, pass.cause),
+                               describe(other.verdict, other.cause), guess.description));
     pass.inputsToSupply = guess.inputs;
   }
-}
+
+  device::Device& device_;
+  const scene::Scene& scene_;
+  const Options& options_;
+  Isolator isolator_;
+  std::map<const scene::OtherGuess*, std::unique_ptr<Isolator>> guessIsolators_;
+};
 
 }  // namespace
 
 Diagnosis diagnose(device::Device& device, const scene::Scene& scene, const Options& options) {
-  requireLoopsEnd(device, scene.frame, options);
-  Investigation investigation(device, scene.frame, options);
-  investigation.run(kCoreExperiments);
-  Investigation::Conclusion conclusion = investigation.conclude();
-
-  PassDiagnosis pass{
-      .time = {frame::passName(scene.frame, 0), investigation.normalMs()},
-      .verdict = conclusion.verdict,
-      .cause = conclusion.cause,
-      .reason = std::move(conclusion.reason),
-      .experiments = investigation.results(),
-      .timing = investigation.timing(),
-  };
-  testGuesses(device, scene, options, pass);
-  if (pass.cause) pass.suspects = findSuspects(scene.frame, *pass.cause);
-  return {{std::move(pass)}};
+  Diagnoser diagnoser(device, scene, options);
+  if (const std::vector<size_t> steps = frame::passSteps(scene.frame); steps.size() == 1) {
+    requireLoopsEnd(device, scene.frame, options);
+    return {{diagnoser.diagnose(steps.front(), std::nullopt)}};
+  }
+  Diagnosis diagnosis;
+  for (const PassTime& pass : profile(device, scene.frame, options).passes) {
+    diagnosis.passes.push_back(diagnoser.diagnose(pass.step, pass.ms));
+  }
+  return diagnosis;
 }
 
 }  // namespace matiz::study

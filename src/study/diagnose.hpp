@@ -26,7 +26,7 @@ struct GuessResult {
 
 struct Suspect {
   Location location;
-  double share = 0;  ///< Of the fragment stage's arithmetic, or of its reads.
+  double share = 0;  ///< Of the shader's arithmetic, or of its reads.
 };
 
 struct PassDiagnosis {
@@ -45,7 +45,7 @@ struct PassDiagnosis {
 };
 
 struct Diagnosis {
-  std::vector<PassDiagnosis> passes;
+  std::vector<PassDiagnosis> passes;  ///< Dearest first.
 };
 
 Diagnosis diagnose(device::Device& device, const scene::Scene& scene, const Options& options = {});

@@ -50,7 +50,9 @@ std::vector<Doubt> doubtsAbout(std::span<const frame::Frame> frames, uint32_t li
 
 std::optional<Stop> firstStop(device::LoadedFrame& loaded, const LoopProbe& probe) {
   loaded.run();
-  const frame::Image flags = loaded.read(probe.frame.output, 0);
+  const frame::Image flags =
+      probe.flag ? frame::Image{ir::TextureFormat::R32Uint, {}, loaded.read(probe.flag)}
+                 : loaded.read(probe.frame.output, 0);
   const auto set = std::ranges::find_if(flags.bytes, [](std::byte b) { return b != std::byte{}; });
   if (set == flags.bytes.end()) return std::nullopt;
   const auto pixel = static_cast<uint32_t>((set - flags.bytes.begin()) / info(flags.format).bytes);

@@ -12,10 +12,11 @@ namespace matiz::study {
 struct PassTime {
   std::string name;
   Estimate ms;
+  size_t step = 0;  ///< Where it is in the frame.
 };
 
 struct Profile {
-  std::vector<PassTime> passes;
+  std::vector<PassTime> passes;  ///< Dearest first.
   /// From the start of the first pass to the end of the last: less than their sum if they overlap.
   Estimate frameMs;
   bool passesOverlap = false;

@@ -3,7 +3,6 @@
 namespace matiz::study {
 namespace {
 
-using enum variant::Experiment;
 using variant::Experiment;
 
 Condition atMost(Experiment experiment, double threshold, std::optional<Experiment> against = {}) {
@@ -15,8 +14,11 @@ Condition atLeast(Experiment experiment, double threshold) {
 }
 
 std::vector<Rule> makeRules() {
+  using enum Experiment;
   constexpr std::string_view kUnsteady =
       "The same shader, timed twice, gave different times. Close what else uses the device.";
+  constexpr std::string_view kFill =
+      "The time follows the pixels, and most of it stays with no shading at all.";
   // clang-format off
   return {
       {{atMost(Control, 0.9)}, Verdict::Inconclusive, {}, kUnsteady, true},
@@ -29,12 +31,15 @@ std::vector<Rule> makeRules() {
        Verdict::Compute, Cause::Arithmetic,
        "Without its arithmetic, and with the same reads, much of the time goes."},
 
+      {{atMost(NoArithmetic, 0.9), atMost(FewerTexels, 0.8), atLeast(DoubleArithmetic, 1.5)},
+       Verdict::Both, Cause::Arithmetic,
+       "Fewer texels help, and the time also follows the amount of arithmetic."},
       {{atMost(FewerTexels, 0.8), atMost(NarrowerTexels, 0.8)},
        Verdict::Memory, Cause::Bandwidth,
        "Fewer texels and narrower texels both help: the time follows the bytes."},
       {{atMost(FewerTexels, 0.8)},
        Verdict::Memory, Cause::Locality,
-       "Fewer texels help, and narrower ones do not: the reads miss the cache."},
+       "Reading from a smaller area helps, where fewer bytes alone do not: the reads miss the cache."},
 
       {{atMost(NoArithmeticFewerTexels, 0.6), atMost(NoArithmeticFewerTexels, 0.8, NoArithmetic)},
        Verdict::Both, Cause::Arithmetic,
@@ -49,12 +54,14 @@ std::vector<Rule> makeRules() {
       {{atMost(NoReads, 0.8)},
        Verdict::Neither, Cause::TextureRate,
        "The size of the textures hardly matters, but the number of reads does."},
-      {{atMost(HalfResolution, 0.55), atLeast(NoShading, 0.6)},
-       Verdict::Neither, Cause::Fill,
-       "The time follows the pixels, and most of it stays with no shading at all."},
-      {{atLeast(NoPixels, 0.6), atMost(EmptyPass, 0.5, NoPixels)},
+      {{atMost(NoShading, 0.6), atLeast(DoubleArithmetic, 1.25)},
+       Verdict::Compute, Cause::Arithmetic,
+       "Shading is most of the time, and more arithmetic costs more than all the reads do."},
+      {{atLeast(NoPixels, 0.5), atMost(EmptyPass, 0.5, NoPixels)},
        Verdict::Neither, Cause::Geometry,
-       "The time stays with no pixels to shade, and goes with the draws."},
+       "Most of the time stays with no pixels to shade, and goes with the draws."},
+      {{atMost(HalfResolution, 0.55), atLeast(NoShading, 0.6)}, Verdict::Neither, Cause::Fill, kFill},
+      {{atMost(HalfTarget, 0.55), atLeast(NoShading, 0.6)}, Verdict::Neither, Cause::Fill, kFill},
       {{atLeast(EmptyPass, 0.3), atLeast(NoShading, 0.6)},
        Verdict::Neither, Cause::Overhead,
        "The pass is so short that starting, clearing and ending it is much of the time."},
@@ -82,6 +89,7 @@ std::optional<Judgement> examine(const Rule& rule,
   for (const Condition& condition : rule.conditions) {
     const Evidence evidence = evidenceFor(condition);
     if (evidence.state == Evidence::State::NotRun) {
+      if (rule.onlyIfCertain) return std::nullopt;
       if (judgement.missing == nullptr) judgement.missing = &condition;
       continue;
     }

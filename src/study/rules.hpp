@@ -42,7 +42,7 @@ struct Rule {
   Verdict verdict;
   std::optional<Cause> cause;
   std::string_view reason;
-  /// Skipped, and not left open, while an interval lies across a threshold.
+  /// Skipped, and not left open, where an experiment has not run or its interval does not decide.
   bool onlyIfCertain = false;
 };
 

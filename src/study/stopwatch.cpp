@@ -16,7 +16,7 @@ constexpr size_t kMostRepeats = 256;
 constexpr size_t kMostRoundsABatch = 15;
 constexpr size_t kMostRounds = 200;
 constexpr double kHardwareBudgetMs = 1000;
-constexpr double kSoftwareBudgetMs = 8000;
+constexpr double kSoftwareBudgetMs = 5000;
 /// More than a host spends to submit one frame.
 constexpr double kSubmitMs = 0.5;
 constexpr double kMsPerNs = 1e-6;
@@ -28,8 +28,10 @@ size_t repeatsToFill(double targetMs, double eachMs, size_t most) {
 
 }  // namespace
 
-Stopwatch::Stopwatch(device::Device& device, const Options& options)
-    : device_(device), options_(options) {
+Stopwatch::Stopwatch(device::Device& device, const Options& options, double share)
+    : device_(device),
+      options_(options),
+      budgetMs_(share * (device.info().software ? kSoftwareBudgetMs : kHardwareBudgetMs)) {
   notes_.usedWallClock = !device.info().hasTimestamps;
 }
 
@@ -50,17 +52,18 @@ void Stopwatch::sample(std::span<const Subject> subjects) {
 }
 
 bool Stopwatch::hasTimeLeft() const {
-  return rounds_.size() < kMostRounds &&
-         spentMs_ < (device_.info().software ? kSoftwareBudgetMs : kHardwareBudgetMs);
+  return rounds_.size() < kMostRounds && budgetMs_ > 0;
 }
 
 void Stopwatch::warmUp(std::span<const Subject> subjects) {
   const bool isFirst = roughMs_.empty();
   for (const Subject subject : subjects) {
     if (roughMs_.contains(subject)) continue;
-    // A driver may finish compiling in the first run, which then says little about the others.
-    time({&subject, 1});
-    roughMs_[subject] = std::max(time({&subject, 1}).wallMs, 1e-3);
+    double& roughMs = roughMs_[subject] = time({&subject, 1}).wallMs;
+    // A first run includes set-up, which matters only where several runs would share a batch.
+    if (roughMs < kBatchMs / 2 || notes_.usedWallClock || subject == subjects.front()) {
+      roughMs = std::max(time({&subject, 1}).wallMs, 1e-3);
+    }
   }
   if (isFirst) checkClock(subjects.front());
 }
@@ -142,7 +145,7 @@ std::optional<Stopwatch::Run> Stopwatch::toRun(const std::vector<device::Timesta
 device::TimedRun Stopwatch::time(std::span<const Subject> order) {
   options_.progress(fmt::format("timing, round {}", rounds_.size() + 1));
   device::TimedRun timed = device_.time(order);
-  spentMs_ += timed.wallMs;
+  budgetMs_ -= timed.wallMs;
   return timed;
 }
 

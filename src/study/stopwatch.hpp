@@ -28,7 +28,8 @@ class Stopwatch {
  public:
   using Subject = device::LoadedFrame*;
 
-  Stopwatch(device::Device& device, const Options& options);
+  /// `share` is how much it may spend of the time that one question is worth.
+  Stopwatch(device::Device& device, const Options& options, double share = 1);
 
   /// Adds rounds of these frames, warming up any that are new. Afterwards each pair of them has
   /// enough rounds in common for an interval.
@@ -69,7 +70,7 @@ class Stopwatch {
   std::vector<Round> rounds_;
   std::minstd_rand shuffler_;
   uint64_t tickNs_ = 0;  ///< What all durations so far are multiples of.
-  double spentMs_ = 0;
+  double budgetMs_;
   TimingNotes notes_;
 };
 

@@ -14,7 +14,9 @@ constexpr double kLeastShare = 0.05;
 }  // namespace
 
 std::vector<Suspect> findSuspects(const frame::Frame& frame, Cause cause) {
-  const auto shaders = variant::shadersOf(frame, 0, ir::Stage::Fragment);
+  const bool isCompute = std::holds_alternative<frame::ComputePass>(frame.steps.front());
+  const auto shaders =
+      variant::shadersOf(frame, 0, isCompute ? ir::Stage::Compute : ir::Stage::Fragment);
   const bool isInShader =
       cause != Cause::Geometry && cause != Cause::Fill && cause != Cause::Overhead;
   if (!isInShader || shaders.size() != 1) return {};

@@ -42,7 +42,8 @@ Ratios core(double half, double noArithmetic, double fewer, double narrower, Rat
 }
 
 Ratios withoutTextures(double half, double noArithmetic, Ratios more) {
-  more.insert({{TinyTextures, kAbsent}, {NoReads, kAbsent}, {DoubleArithmetic, 1}});
+  more.insert(
+      {{TinyTextures, kAbsent}, {HalfTarget, kAbsent}, {NoReads, kAbsent}, {DoubleArithmetic, 1}});
   return core(half, noArithmetic, kAbsent, kAbsent, more);
 }
 
@@ -56,7 +57,7 @@ TEST(Rules, NameTheCauseOfPassesMeasuredOnHardware) {
 }
 
 TEST(Rules, NameWhatIsOutsideTheShader) {
-  EXPECT_EQ(outcome(withoutTextures(0.26, 1, {{NoShading, 1}})), "neither fill");
+  EXPECT_EQ(outcome(withoutTextures(0.26, 1, {{NoShading, 1}, {NoPixels, 0.1}})), "neither fill");
   EXPECT_EQ(
       outcome(withoutTextures(0.98, 1, {{NoShading, 1}, {NoPixels, 0.95}, {EmptyPass, 0.01}})),
       "neither geometry");
@@ -67,6 +68,10 @@ TEST(Rules, NameWhatIsOutsideTheShader) {
 TEST(Rules, SeeTwoFullUnitsThatHideEachOther) {
   EXPECT_EQ(outcome(core(0.25, 0.95, 0.93, 1, {{NoArithmeticFewerTexels, 0.3}})),
             "both arithmetic");
+}
+
+TEST(Rules, SeeBothWhereTheAddressesKeepMostOfTheArithmetic) {
+  EXPECT_EQ(outcome(core(0.28, 0.84, 0.75, 1, {{DoubleArithmetic, 1.9}})), "both arithmetic");
 }
 
 TEST(Rules, DoNotTakeUnremovableArithmeticForMemory) {

@@ -1,0 +1,101 @@
+#include <gmock/gmock.h>
+
+#include "study/calibrate.hpp"
+#include "study/diagnose.hpp"
+#include "study/fake_device.hpp"
+#include "study/isolate.hpp"
+#include "study/msaa.hpp"
+#include "study/views.hpp"
+#include "support/frames/shader_scene.hpp"
+#include "support/frames/shared_device.hpp"
+#include "support/frames/sketch.hpp"
+
+namespace matiz::study {
+namespace {
+
+using ir::TextureFormat;
+using Frames = test::DeviceTest;
+
+/// A cheap pass, a dear one that reads it, and one that overwrites what the first wrote.
+frame::Frame threePasses() {
+  test::Sketch sketch({96, 96});
+  const frame::TextureId first = sketch.addTarget("first", TextureFormat::RGBA16Float);
+  sketch.pass().colors[0].view = {first};
+  sketch.pass().name = "cheap";
+  sketch.fill("0.25");
+  sketch.addPass(sketch.frame.output).name = "dear";
+  sketch.fill("f(texture(t, gl_FragCoord.xy / 96.).r)",
+              "uniform sampler2D t;"
+              "float f(float x) { float y = x; for (int i = 0; i < 300; i++) y = sin(y); return x "
+              "+ step(9., y); }");
+  sketch.bindTexture("t", {first});
+  sketch.addPass(first).name = "last";
+  return sketch.frame;
+}
+
+TEST_F(Frames, AnIsolatedPassReadsWhatItReadInTheFrame) {
+  const IsolatedPass pass = Isolator(device(), threePasses()).isolate(1);
+  EXPECT_EQ(pass.frame.steps.size(), 1);
+  EXPECT_EQ(render(pass.frame).at(5, 5)[0], 0.25);
+}
+
+TEST_F(Frames, EveryPassIsDiagnosedDearestFirst) {
+  const Diagnosis diagnosis = diagnose(device(), {threePasses()});
+  ASSERT_EQ(diagnosis.passes.size(), 3);
+  EXPECT_EQ(diagnosis.passes[0].time.name, "dear");
+  EXPECT_EQ(diagnosis.passes[0].time.step, 1);
+}
+
+TEST(Views, TheSlowestIsChosen) {
+  FakeDevice device;
+  device.trueMs = [](const frame::Frame& frame) { return frame.textures[frame.output].size.width; };
+  scene::Scene scene;
+  for (const uint32_t width : {2U, 9U, 4U}) {
+    scene.views.push_back(
+        {std::to_string(width), [width] { return test::Sketch({width, 1}).frame; }});
+  }
+  const std::vector<ViewTime> views = chooseWorstView(device, scene);
+  ASSERT_EQ(views.size(), 3);
+  EXPECT_EQ(views[0].name + views[1].name + views[2].name, "942");
+  EXPECT_EQ(scene.frame.textures[scene.frame.output].size.width, 9);
+}
+
+BySamples<frame::Frame> multisampled(frame::Extent size) {
+  const auto at = [&](uint32_t samples) {
+    test::Sketch sketch(size, TextureFormat::RGBA16Float);
+    sketch.pass().depth = {{sketch.addTarget("depth", TextureFormat::Depth32Float, samples)}};
+    if (samples > 1) {
+      sketch.pass().colors[0] = {{sketch.addTarget("color", TextureFormat::RGBA16Float, samples)},
+                                 {{sketch.frame.output}}};
+    }
+    return sketch.frame;
+  };
+  return {at(1), at(4)};
+}
+
+TEST(Msaa, MemoryIsLinearInTheSamples) {
+  const MsaaStudy study = msaaMemory(multisampled({1920, 1080}));
+  EXPECT_THAT(study.passes[0].memoryBytes, testing::FieldsAre(24'883'200, 99'532'800));
+  EXPECT_EQ(study.passes[0].resolveBytes, 16'588'800);
+  EXPECT_THAT(study.totalBytes, testing::FieldsAre(24'883'200, 116'121'600));
+  EXPECT_TRUE(study.passes[0].attachments[0].isStoredNeedlessly);
+  EXPECT_EQ(msaaMemory(multisampled({3840, 2160})).passes[0].attachments[0].bytes.four,
+            265'420'800);
+}
+
+TEST(Msaa, RecommendsByMemoryFirstAndThenByTime) {
+  const auto adviceAt = [](double fourMs, std::optional<uint64_t> budget) {
+    FakeDevice device;
+    device.trueMs = [&](const frame::Frame& frame) {
+      return frame.textures.size() > 2 ? fourMs : 4;
+    };
+    return msaa(device, multisampled({1920, 1080}), budget).advice;
+  };
+  EXPECT_EQ(adviceAt(4.2, 116'121'599), MsaaStudy::Advice::DoesNotFit);
+  EXPECT_EQ(adviceAt(4.2, 116'121'600), MsaaStudy::Advice::Use);
+  EXPECT_EQ(adviceAt(5.5, {}), MsaaStudy::Advice::Weigh);
+  EXPECT_EQ(adviceAt(9, {}), MsaaStudy::Advice::Avoid);
+}
+
+}  // namespace
+}  // namespace matiz::study
