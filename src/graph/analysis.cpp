@@ -94,8 +94,15 @@ class Placer {
     uint32_t anchor = hoisted(value);
     place.isTemporary |= anchor != place.anchor;
     if ((unit_.traits[value] & kQuad) != 0) anchor = beforeJumps(value, anchor);
+    if (readsBeforeAll(unit_[value])) anchor = unit_.operandsOf(unit_.root()).front();
     place.anchor = anchor;
     if (isComputed(unit_[value])) place.next = std::exchange(places_[anchor].next, value);
+  }
+
+  /// A buffer that was read outside any Fn was read before any statement could change it.
+  static bool readsBeforeAll(const NodeData& node) {
+    if (!node.is(Op::Load) || node.scope != 0) return false;
+    return rootOf(dataOf(node.operands()[0])).resource().source != Source::Varying;
   }
 
   /// Takes a value back out of the blocks that it must not sink into.

@@ -27,18 +27,25 @@ Node recordIf(Node condition, const tsl::Statements& body, const Where& where) {
   return record({.op = Op::If, .where = where}, operands);
 }
 
+Error strayPart(std::string_view what, const Where& where) {
+  return errorAt(where, "{} must directly follow the part before it, and cannot follow the last",
+                 what);
+}
+
 /// Removes and gives what was recorded after `statement`: the reads of the chain's next condition.
 std::vector<Node> takeAfter(const Node& statement, std::string_view what, const Where& where) {
   std::vector<Node>& all = OpenBlock::require(what, where).statements;
   const auto last = std::find_if(all.rbegin(), all.rend(),
                                  [](const Node& node) { return node.type() == tsl::void_; });
-  if (last == all.rend() || !last->is(statement)) {
-    throw errorAt(where, "{} must directly follow the part before it, and cannot follow the last",
-                  what);
-  }
+  if (last == all.rend() || !last->is(statement)) throw strayPart(what, where);
   std::vector<Node> taken(last.base(), all.end());
   all.erase(last.base(), all.end());
   return taken;
+}
+
+void checkFollows(const Node& statement, std::string_view what, const Where& where) {
+  const std::vector<Node>& all = OpenBlock::require(what, where).statements;
+  if (all.empty() || !all.back().is(statement)) throw strayPart(what, where);
 }
 
 void setElse(const Node& branch, Node block) {
@@ -62,7 +69,7 @@ void checkLabel(const NodeData& switchNode, std::span<const Node> earlier, const
 Node addCase(const Node& statement, std::span<const Node> labels, const tsl::Statements& body,
              const Where& where) {
   const std::string_view what = labels.empty() ? "Default()" : "Case()";
-  takeAfter(statement, what, where);
+  checkFollows(statement, what, where);
   const NodeData& old = dataOf(statement);
   std::vector<Node> added;
   for (const Node& label : labels) {
@@ -136,9 +143,7 @@ IfChain& IfChain::ElseIf(const Operand& condition, const Statements& body) {
 
 void IfChain::Else(const Statements& body, Where where) {
   using namespace graph;
-  if (!takeAfter(std::exchange(first_, {}), "Else()", where).empty()) {
-    throw errorAt(where, "Else() must directly follow the part before it");
-  }
+  checkFollows(std::exchange(first_, {}), "Else()", where);
   setElse(last_, recordBlock(OpenBlock::Role::Branch, where, body));
 }
 

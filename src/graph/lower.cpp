@@ -33,7 +33,11 @@ class UnitLowering {
                              typeOf(dataOf(parameter)), span);
       }
     } else {
-      function_ = module_.addFunction(fmt::format("{}Main", stageName(unit_.stage)));
+      const std::span<const uint32_t> statements = unit_.operandsOf(unit_.root());
+      const Span span =
+          statements.empty() ? Span{} : declarations_.span(unit_[statements.back()].where);
+      function_ =
+          module_.addFunction(fmt::format("{}Main", stageName(unit_.stage)), ir::kVoid, span);
     }
     lowerBlock({module_, module_[function_].body}, unit_.root());
     if (unit_.function == nullptr) declarations_.addEntryPoint(unit_.stage, function_);
@@ -73,9 +77,11 @@ class UnitLowering {
       const ValueId base = addressOf(b, operands[0]);
       return b.index(base, valueOf(b, operands[1]));
     }
-    if (!results_[value])
-      results_[value] = declarations_.resource(unit_.values[value], unit_.stage);
-    return results_[value];
+    if (results_[value]) return results_[value];
+    if (node.kind != Kind::Resource && node.kind != Kind::Varying) {
+      throw errorAt(node.where, "this is used before the statement that makes it");
+    }
+    return results_[value] = declarations_.resource(unit_.values[value], unit_.stage);
   }
 
   ValueId valueOf(const Builder& b, uint32_t value) {

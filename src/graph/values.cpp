@@ -52,11 +52,11 @@ Node read(const Node& node, const Where& where) {
     throw errorWithNote(where, "this uses the result of an Fn that gives nothing", data.where,
                         "it is called here");
   }
+  if (data.has(kAddress) && !isFixed(data.type)) checkValueType(data.type, where);
   if (!data.has(kMutable)) return node;
   if (data.is(Op::Swizzle)) {
     return swizzled(read(data.operands()[0], where), ir::Swizzle::unpack(data.immediate), where);
   }
-  checkValueType(data.type, where);
   noteAccess(&rootOf(data), false);
   Node address[] = {node};
   return recordOrMake({.op = Op::Load, .type = data.type, .where = where}, address);

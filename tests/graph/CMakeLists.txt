@@ -1,0 +1,1 @@
+matiz_tests(graph matiz_graph matiz_test_support matiz_test_frames)
