@@ -1,1 +1,2 @@
 matiz_library(wgsl matiz_emit matiz_transform)
+add_subdirectory(read)

@@ -12,9 +12,18 @@ using namespace ir;
 constexpr std::string_view kKeywords =
     "alias break case const const_assert continue continuing default diagnostic discard else "
     "enable false fn for if let loop override requires return struct switch true var while "
-    // Reserved by the specification.
+    // Reserved by naga alone, which does not let types be hidden either.
+    "binding_array signed array atomic bool f16 f32 f64 i32 i64 u32 u64 ptr sampler "
+    "sampler_comparison "
+    "vec2 vec3 vec4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 "
+    "texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array "
+    "texture_multisampled_2d texture_external texture_storage_1d texture_storage_2d "
+    "texture_storage_2d_array texture_storage_3d texture_depth_2d texture_depth_2d_array "
+    "texture_depth_cube texture_depth_cube_array texture_depth_multisampled_2d";
+
+constexpr std::string_view kReserved =
     "NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await "
-    "become binding_array cast catch class co_await co_return co_yield coherent column_major "
+    "become cast catch class co_await co_return co_yield coherent column_major "
     "common compile compile_fragment concept const_cast consteval constexpr constinit crate "
     "debugger decltype delete demote demote_to_helper do dynamic_cast enum explicit export extends "
     "extern external fallthrough filter final finally friend from fxgroup get goto groupshared "
@@ -25,14 +34,7 @@ constexpr std::string_view kKeywords =
     "regardless register reinterpret_cast require resource restrict self set shared sizeof smooth "
     "snorm static static_assert static_cast std subroutine super target template this "
     "thread_local throw trait try type typedef typeid typename typeof union unless unorm unsafe "
-    "unsized use using varying virtual volatile wgsl where with writeonly yield "
-    // Reserved by naga alone, which does not let types be hidden either.
-    "signed array atomic bool f16 f32 f64 i32 i64 u32 u64 ptr sampler sampler_comparison "
-    "vec2 vec3 vec4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 "
-    "texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array "
-    "texture_multisampled_2d texture_external texture_storage_1d texture_storage_2d "
-    "texture_storage_2d_array texture_storage_3d texture_depth_2d texture_depth_2d_array "
-    "texture_depth_cube texture_depth_cube_array texture_depth_multisampled_2d";
+    "unsized use using varying virtual volatile wgsl where with writeonly yield";
 
 constexpr std::string_view kPredeclared =
     "function private workgroup uniform storage read write read_write bitcast frexp "
@@ -98,9 +100,14 @@ std::string textureName(const TextureType& texture) {
 
 }  // namespace
 
+bool isReserved(const std::string& name) {
+  static const std::unordered_set<std::string> kWords = wordsOf(kReserved);
+  return kWords.contains(name);
+}
+
 bool isKeyword(const std::string& name) {
   static const std::unordered_set<std::string> kWords = wordsOf(kKeywords);
-  return kWords.contains(name);
+  return kWords.contains(name) || isReserved(name);
 }
 
 bool isPredeclared(const std::string& name) {

@@ -7,6 +7,8 @@
 
 namespace matiz::wgsl {
 
+/// Whether the specification keeps this word for later use.
+bool isReserved(const std::string& name);
 /// Whether nothing, not even a member of a struct, may have this name.
 bool isKeyword(const std::string& name);
 /// Whether a declaration of this name would hide a type, an enumerant or a function that ops.def

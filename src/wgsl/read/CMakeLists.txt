@@ -1,0 +1,1 @@
+matiz_library(wgsl_read matiz_wgsl)

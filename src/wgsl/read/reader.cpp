@@ -1,0 +1,31 @@
+#include "wgsl/reader.hpp"
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "ir/validate.hpp"
+#include "wgsl/read/declarations.hpp"
+#include "wgsl/read/order.hpp"
+#include "wgsl/read/parser.hpp"
+
+namespace matiz::wgsl {
+
+ir::Module read(std::span<const SourceFile> files) {
+  using namespace reading;
+  ir::Module module;
+  for (const SourceFile& file : files) {
+    if (file.text.size() > limits::kSourceBytes) {
+      throw inputError("{}: a shader may have at most {} MB", file.name,
+                       limits::kSourceBytes >> 20);
+    }
+    std::pmr::monotonic_buffer_resource memory;
+    const SyntaxTree tree = Parser(module.sources, module.sources.add(file), memory).parse();
+    Context context(module, tree);
+    for (const Declaration* declaration : dependencyOrder(module.sources, tree)) {
+      declare(context, *declaration);
+    }
+  }
+  ir::validate(module);
+  return module;
+}
+
+}  // namespace matiz::wgsl
