@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "emit/loop_shape.hpp"
+#include "ir/walk.hpp"
 #include "wgsl/expressions.hpp"
 #include "wgsl/spelling.hpp"
 
@@ -116,6 +117,13 @@ class FunctionWriter {
   bool alwaysReturns(BlockId block) const {
     if (module_[block].instructions.empty()) return false;
     const Instruction& last = module_[module_[block].instructions.back()];
+    if (last.op == Op::Switch) {
+      return std::ranges::all_of(last.blocks, [&](BlockId arm) {
+        bool breaks = false;
+        walk(module_, arm, [&](ValueId id) { breaks = breaks || module_[id].op == Op::Break; });
+        return !breaks && alwaysReturns(arm);
+      });
+    }
     return last.op == Op::Return || (last.op == Op::If && alwaysReturns(last.blocks[kThen]) &&
                                      alwaysReturns(last.blocks[kElse]));
   }
