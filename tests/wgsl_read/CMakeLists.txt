@@ -1,0 +1,1 @@
+matiz_tests(wgsl_read matiz_wgsl_read matiz_test_support)

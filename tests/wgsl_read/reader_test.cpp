@@ -1,0 +1,94 @@
+#include "wgsl/reader.hpp"
+
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "base/file.hpp"
+#include "support/errors.hpp"
+#include "support/tint.hpp"
+#include "wgsl/writer.hpp"
+
+namespace matiz::wgsl {
+namespace {
+
+using testing::HasSubstr;
+
+std::string rewritten(const std::string& text) {
+  const SourceFile file{"a.wgsl", text};
+  return write(read({&file, 1})).text;
+}
+
+std::string compute(const std::string& body, const std::string& before = "") {
+  return before + "@compute @workgroup_size(1) fn main() {\n" + body + "}";
+}
+
+void expectTint(bool accepts, const std::vector<std::string>& modules) {
+  if (!test::hasTint()) GTEST_SKIP() << "run `npm ci` to install Tint";
+  const std::vector<std::string> errors = test::tintErrors(modules);
+  for (size_t i = 0; i < errors.size(); ++i) {
+    EXPECT_EQ(errors[i].empty(), accepts) << errors[i] << modules[i].substr(0, 1000);
+  }
+}
+
+TEST(Reader, TakesWhatTintTakesAndWritesItBack) {
+  std::vector<std::string> modules = {
+      compute("const_assert -1.5 % 2 == -1.5 && (1 << 40) > 0; /* /* */ */ let é = 1--0x1p2;"),
+      compute("const_assert pack4xI8Clamp(vec4(-200, 1, 2, 3)) == 0x03020180u;"
+              "const_assert dot4I8Packed(0xFF02, 0x0304) == 5;"),
+      compute("var a = array(1, 2); loop { var i = 1; let p = &a[i]; if *p > 1 { continue; }"
+              "continuing { *p += i; break if i > 0; } }"),
+      compute("w[0] = modf(f32(n)).fract; f(&w[1]);",
+              "var<workgroup> w: array<f32, n * 2>; @id(3) override n = 4u;"
+              "fn f(p: ptr<workgroup, f32>) { *p = 1; }"),
+      compute("if atomicCompareExchangeWeak(&a, 0, 1).exchanged { atomicAdd(&a, 2); }",
+              "var<workgroup> a: atomic<u32>;"),
+      "enable f16; @group(0) @binding(0) var t: texture_external; @group(0) @binding(1) var s: "
+      "sampler; @fragment fn f(@location(0) p: vec2h) -> @location(0) vec4f {"
+      "return textureSampleBaseClampToEdge(t, s, vec2f(p)); }"};
+  for (size_t i = 0, count = modules.size(); i < count; ++i)
+    modules.push_back(rewritten(modules[i]));
+  expectTint(true, modules);
+}
+
+TEST(Reader, RefusesWhatTintRefusesAndSaysWhere) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"const a = b;\nconst b = a;", "2:11: error: 'a' depends on itself"},
+      {compute("let a: u32 = -1;"), "2:14: error: this constant does not fit"},
+      {compute("let a = 1; a = 2;"), "2:12: error: cannot assign to 'a'"},
+      {compute("_ = 1f + 1i;"), "2:5: error: '+' does not take (f32, i32)"},
+      {compute("_ = 1 & 2 | 3;"), "2:5: error: this needs parentheses"},
+      {compute("discard;"), "2:1: error: this is for fragment shaders only"},
+      {compute("loop { continue; let a = true; continuing { break if a; } }"),
+       "2:54: error: a 'continue' skips"},
+      {compute("_ = " + std::string(9999, '(')), "nested more than"}};
+  std::vector<std::string> modules;
+  for (const auto& [source, message] : cases) {
+    modules.push_back(source);
+    EXPECT_THAT(test::errorFrom([&] { rewritten(modules.back()); }), HasSubstr(message));
+  }
+  expectTint(false, modules);
+}
+
+TEST(Reader, KeepsNamesAndCopiesNoStruct) {
+  const std::string text = rewritten(
+      "const K = 2; struct V { @builtin(position) p: vec4f }"
+      "@vertex fn v(@location(0) q: vec4f) -> V { var o: V; o.p = q * K; return o; }");
+  EXPECT_THAT(text, HasSubstr("  out.p = in.q * K;\n  return out;"));
+}
+
+TEST(Reader, ReadsTheCorpusAndWhatWasWrittenOfIt) {
+  const char* corpus = std::getenv("MATIZ_CORPUS");
+  if (corpus == nullptr) GTEST_SKIP() << "MATIZ_CORPUS is not set";
+  std::vector<std::string> modules;
+  for (const auto& file : std::filesystem::directory_iterator(corpus + std::string("/wgsl"))) {
+    if (file.path().extension() != ".wgsl") continue;
+    modules.push_back(rewritten(readText(file.path()).text));
+    EXPECT_NO_THROW(rewritten(modules.back())) << file.path();
+  }
+  EXPECT_FALSE(modules.empty());
+  expectTint(true, modules);
+}
+
+}  // namespace
+}  // namespace matiz::wgsl
