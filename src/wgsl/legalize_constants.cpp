@@ -98,8 +98,31 @@ class Legalizer {
     return value != nullptr && !isFinite(module_.types, value->type, value->scalars);
   }
 
+  /// Integers wrap, but naga refuses a constant expression that does.
+  bool wraps(const Instruction& instruction, const Constant& result) const {
+    if (isFloat(module_[instruction.type].scalar)) return false;
+    for (size_t i = 0; i < result.scalars.size(); ++i) {
+      const auto at = [&](size_t operand) {
+        const auto& scalars = valueOf(instruction.operands[operand])->scalars;
+        return static_cast<double>(scalars[i % scalars.size()].asInt());
+      };
+      double exact = 0;
+      switch (instruction.op) {
+        case Op::Add: exact = at(0) + at(1); break;
+        case Op::Subtract: exact = at(0) - at(1); break;
+        case Op::Multiply: exact = at(0) * at(1); break;
+        case Op::Negate: exact = -at(0); break;
+        case Op::Abs: exact = std::abs(at(0)); break;
+        default: return false;
+      }
+      if (exact != static_cast<double>(result.scalars[i].asInt())) return true;
+    }
+    return false;
+  }
+
   bool mustFold(const Instruction& instruction, const Evaluation& result) const {
     return result.isFault || !isKeptAsWritten(module_, instruction) ||
+           wraps(instruction, result.value) ||
            std::ranges::any_of(instruction.operands, [&](ValueId id) { return needsRunTime(id); });
   }
 

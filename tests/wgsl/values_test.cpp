@@ -57,6 +57,11 @@ TEST_F(Values, OfStd140Uniforms) {
   EXPECT_EQ(valueOf("after + 100. * w[1].y", kUniforms), 4132);
 }
 
+TEST_F(Values, OfConstantIntegersThatWrap) {
+  EXPECT_EQ(valueOf("float((27u - 31u) >> 28) * one"), 15);
+  EXPECT_EQ(valueOf("float((2147483647 + 2) >> 28) * one"), -8);
+}
+
 TEST_F(Values, OfStatementsThatWereRewritten) {
   EXPECT_EQ(valueOf("f()",
                     "float f() { vec4 q = vec4(1, 2, 3, 4) * one; q.wy = q.xw;"
