@@ -61,13 +61,14 @@ const Helpers::Row& Helpers::rowFor(Op op, ScalarKind kind) {
   v -= (v >> 1) & 0x55555555u;
   v = (v & 0x33333333u) + ((v >> 2) & 0x33333333u);
   return $T((((v + (v >> 4)) & 0x0F0F0F0Fu) * 0x01010101u) >> 24);)"},
-      {Op::CountLeadingZeros, "countLeadingZeros", kByComponent, {"x"}, R"(
+      // glslang keeps WGSL's names for these two for an extension of Intel's.
+      {Op::CountLeadingZeros, "leadingZeros", kByComponent, {"x"}, R"(
   int n = 0;
   for (int width = 16; width > 0; width >>= 1) {
     if (uint(x) >> (32 - n - width) == 0u) n += width;
   }
   return $T(x == $T(0) ? 32 : n);)"},
-      {Op::CountTrailingZeros, "countTrailingZeros", kByComponent, {"x"}, R"(
+      {Op::CountTrailingZeros, "trailingZeros", kByComponent, {"x"}, R"(
   int n = 0;
   for (int width = 16; width > 0; width >>= 1) {
     if (uint(x) << (32 - n - width) == 0u) n += width;
