@@ -13,6 +13,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -73,6 +74,8 @@ struct UniformDefaults {
   std::map<std::string, std::vector<double>> values;
   /// The same as the bytes of each uniform buffer.
   std::map<BindingPoint, std::vector<std::byte>> buffers;
+  /// The fields that were given no default, and are zero until the host sets them.
+  std::set<std::string> unset;
 };
 
 struct Shader {

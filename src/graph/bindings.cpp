@@ -99,6 +99,7 @@ void addDefault(const ir::Module& module, ir::GlobalId uniform, std::span<const 
   for (const ir::Field& field : ir::fieldsOf(module, uniform)) {
     const ir::Type& shape = module[field.type];
     const uint32_t perElement = module.types.scalarCount(field.type);
+    if (scalars.empty()) defaults.unset.insert(field.path);
     std::vector<double>& values = defaults.values[field.path];
     values.resize(size_t{perElement} * std::max(field.arrayLength, 1U));
     for (uint32_t i = 0; i < values.size() && !scalars.empty(); ++i) {

@@ -187,7 +187,11 @@ ir::ValueId Declarations::sampler(const NodeData& texture, bool compares) {
   ir::ValueId& known = samplers_[name];
   if (known) return known;
   const ir::Global global{.type = module_.types.sampler(compares), .space = AddressSpace::Handle};
-  return known = addGlobal(name, global, texture.where);
+  known = addGlobal(name, global, texture.where);
+  // So that a scene binds the two together.
+  const ir::ValueId handle = named_.at(std::string(texture.name())).value;
+  module_[module_[handle].global()].sampler = module_[known].global();
+  return known;
 }
 
 ir::ValueId Declarations::addGlobal(std::string name, const ir::Global& global,
