@@ -45,8 +45,6 @@ inline const Node positionGeometry = attribute("position", vec3);
 inline const Node positionLocal = varying(positionGeometry, "positionLocal");
 inline const Node positionWorld =
     varying((modelWorldMatrix * vec4(positionLocal, 1)).xyz(), "positionWorld");
-inline const Node positionWorldDirection =
-    varying(transformDirection(modelWorldMatrix, positionLocal), "worldDirection").normalize();
 inline const Node positionView =
     varying((modelViewMatrix * vec4(positionLocal, 1)).xyz(), "positionView");
 /// Towards the camera, which for an orthographic one is the same everywhere.

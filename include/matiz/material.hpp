@@ -63,7 +63,8 @@ struct MeshBasicNodeMaterial {
   Node colorNode = vec3(1);  ///< A scalar, a vec3, or a vec4 with alpha.
   Node opacityNode{};        ///< Multiplies alpha.
   Node alphaTestNode{};      ///< Fragments whose alpha is less are discarded.
-  Node positionNode{};       ///< Moves the vertex, in local space.
+  /// Moves the vertex, in local space. The accessors still tell of where it was.
+  Node positionNode{};
 };
 
 /// glTF's model. Ambient and hemisphere light stand for the surroundings, so metals reflect them.
