@@ -8,3 +8,4 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 target_link_libraries(matiz_test_support PUBLIC matiz_frame PRIVATE PkgConfig::epoxy)
 
 add_subdirectory(frames)
+add_subdirectory(graphs)

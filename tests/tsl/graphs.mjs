@@ -262,7 +262,7 @@ const sun = () => placed(new THREE.DirectionalLight(tinted(1, 0.9, 0.8), 2.5), -
 /** Materials and their lights, on a sphere seen in perspective. */
 export const materials = {
   positions: () => shown(unit(vec4(TSL.positionLocal.x, TSL.positionWorld.yz, TSL.positionView.x))),
-  viewDirection: () => shown(unit(vec4(TSL.positionViewDirection.xy.mul(3), TSL.positionWorldDirection.xy))),
+  viewDirection: () => shown(rgb(unit(TSL.positionViewDirection.mul(vec3(3, 3, 0.5))))),
   normals: () => shown(unit(vec4(TSL.normalLocal.x, TSL.normalView.y, TSL.normalWorld.xz))),
   flatNormals: () => shown(rgb(unit(TSL.normalFlat))),
   tangents: () => shown(unit(vec4(TSL.tangentLocal.x, TSL.tangentView.y, TSL.tangentWorld.z, TSL.bitangentView.x))),
@@ -279,7 +279,7 @@ export const materials = {
   }),
   displaced: () => ({
     material: new THREE.MeshBasicNodeMaterial({
-      colorNode: unit(TSL.positionWorld),
+      colorNode: unit(TSL.normalLocal),
       positionNode: TSL.positionLocal.add(TSL.normalLocal.mul(TSL.positionLocal.y.mul(6).sin().mul(0.15))),
     }),
   }),
@@ -307,4 +307,5 @@ export const materials = {
     const normalNode = TSL.normalMap(vec3(texture(map, p).xy, 1), vec2(0.8));
     return { material: gltfMaterial({ roughness: 0.6, normalNode }), lights: [sun()] };
   },
+  normalMappedWithoutTangents: () => ({ ...materials.normalMapped(), without: 'tangent' }),
 };

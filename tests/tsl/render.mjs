@@ -86,12 +86,14 @@ for (const [name, graph] of Object.entries(flatGraphs)) {
   await draw(name, new THREE.Mesh(plane, Object.assign(new THREE.NodeMaterial(), nodes)));
 }
 
-const sphere = new THREE.Mesh(complete('sphere', new THREE.SphereGeometry(1, 24, 16)));
+const ball = complete('sphere', new THREE.SphereGeometry(1, 24, 16));
+const sphere = new THREE.Mesh();
 sphere.position.set(0.1, -0.05, 0);
 sphere.rotation.set(0.3, 0.5, 0.1);
 sphere.scale.set(1, 0.8, 0.9);
 for (const [name, make] of Object.entries(materials)) {
-  const { material, lights } = make();
+  const { material, lights, without } = make();
+  sphere.geometry = ball.clone().deleteAttribute(without);
   sphere.material = material;
   await draw(name, sphere, lights);
 }

@@ -1,0 +1,1 @@
+matiz_tests(tsl matiz_api matiz_test_frames)
