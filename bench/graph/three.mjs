@@ -1,4 +1,4 @@
-// Times three.js's NodeBuilder.build() on the graph of graphs.cpp, and prints the milliseconds of
+// Times three.js's NodeBuilder.build() on the graph of main.cpp, and prints the milliseconds of
 // CPU time that one warm build takes.
 //
 //   node three.mjs NODES wgsl|glsl
