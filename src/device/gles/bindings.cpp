@@ -91,7 +91,8 @@ void Bindings::addTexture(const Loader& loader, const Reflection::Resource& reso
     standIns.insert(&standIn);
     unit = {&standIn.copy, 0, *view.levels};
   }
-  if (resource.sampler) {
+  // A texture that is only fetched from needs no sampler.
+  if (resource.sampler && frame::findBinding(draw.bindings, *resource.sampler) != nullptr) {
     const auto id = boundAt<frame::SamplerId>(draw, *resource.sampler);
     const frame::Sampler& sampler = loader.frame.samplers[id];
     if (filters(sampler)) {
