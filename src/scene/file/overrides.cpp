@@ -105,6 +105,8 @@ void overrideState(Project& project, const Options& options) {
 }  // namespace
 
 void applyOptions(Project& project, const Options& options) {
+  if (!options.mesh.empty())
+    throw inputError("--mesh is for a lone shader; a scene file lists its own");
   Description& scene = project.scene;
   if (options.size) scene.size = options.size;
   if (options.time) {

@@ -19,6 +19,7 @@ class PassMaker {
         made_{.lens = context.settings.lensOf(pass)} {}
 
   MadePass make() {
+    assume(pass_.assumed);
     if (pass_.module) addInputs();
     if (pass_.isCompute()) {
       addComputePass();

@@ -165,6 +165,7 @@ class ProgramReader {
     filesRead.insert(filesRead.end(), sources.filesRead.begin(), sources.filesRead.end());
 
     ir::Module& module = sources.module;
+    pass.assumed = sources.assumed;
     pass.isMainImage = sources.hasAddedVertex;
     if (pass.isMainImage && pass.model) {
       throw inputError("mainImage fills the screen, and cannot draw meshes");

@@ -8,6 +8,7 @@
 
 #include "scene/file/description.hpp"
 #include "scene/mesh/model.hpp"
+#include "scene/scene.hpp"
 
 namespace matiz::scene::file {
 
@@ -16,6 +17,7 @@ struct Pass : PassSpec {
   /// It has only the entry points that run. Null where meshes are drawn with their own materials.
   std::shared_ptr<const ir::Module> module;
   std::shared_ptr<const mesh::Model> model;  ///< All its meshes, if it has any.
+  std::vector<Assumption> assumed;
   bool isMainImage = false;
   bool hasOwnVertex = false;
 

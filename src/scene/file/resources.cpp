@@ -139,7 +139,9 @@ void Resources::bindSamplers(const Pass& pass, std::vector<frame::Binding>& bind
     });
     const frame::TextureId id =
         std::get<frame::TextureView>(frame::findBinding(bindings, slot.point)->resource).texture;
-    for (const ir::BindingPoint point : slot.samplers) {
+    const ir::GlobalId otherHalf = module[pass.findResource(slot.name)].sampler;
+    for (const ir::BindingPoint point :
+         otherHalf ? std::vector{module[otherHalf].binding} : slot.samplers) {
       if (frame::findBinding(bindings, point) != nullptr) continue;
       const ir::Global& global = samplerAt(module, point);
       Sampling sampling =

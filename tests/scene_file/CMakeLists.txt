@@ -1,0 +1,1 @@
+matiz_tests(scene_file matiz_scene_file matiz_study matiz_test_frames)
