@@ -247,6 +247,14 @@ TEST_P(Render, RepeatsAnAttributeWithNoStride) {
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(90, 0, 0, 0));
 }
 
+TEST_P(Render, IgnoresLowPrecisionOnASoftwareDriver) {
+  if (!device().info().software) GTEST_SKIP() << "a GPU may compute in halves";
+  Sketch sketch({1, 1}, R32Float);
+  sketch.fill("x * x", "uniform mediump float x;");
+  sketch.bindUniforms(sketch.addBuffer<float>({1001, 0, 0, 0}));
+  EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(1002001));
+}
+
 TEST_P(Render, DrawsInstances) {
   Sketch sketch({4, 1});
   Draw& draw = addPoints(sketch);

@@ -23,10 +23,18 @@ FramePipelines usedPipelines(const frame::Frame& frame) {
   return used;
 }
 
-glsl::Output writeStage(const frame::Shader& shader) {
+glsl::Output writeStage(const frame::Shader& shader, const DeviceInfo& device) {
   ir::Module module = *shader.module;
   module.entryPoints = {shader.entry()};
-  return glsl::write(std::move(module), {.overrides = shader.overrides, .isSeparate = true});
+  glsl::Output output =
+      glsl::write(std::move(module), {.overrides = shader.overrides, .isSeparate = true});
+  // A GPU's low precision is part of its speed. A software driver only imitates it, with halves,
+  // which would change the picture and tell nothing about the time.
+  if (device.software) {
+    std::string& text = output.vertex.empty() ? output.fragment : output.vertex;
+    text.insert(text.find('\n') + 1, "#define lowp highp\n#define mediump highp\n");
+  }
+  return output;
 }
 
 }  // namespace
@@ -43,7 +51,7 @@ std::vector<FramePipelines> PipelineCache::build(const Context& context,
       pipelines.push_back(&pipeline);
     }
   }
-  writeAll(described);
+  writeAll(described, context.info());
   programs_.forgetOldest();
   for (size_t i = 0; i < pipelines.size(); ++i) *pipelines[i] = start(*described[i]);
   for (size_t i = 0; i < pipelines.size(); ++i) {
@@ -56,7 +64,8 @@ PipelineCache::Key PipelineCache::keyOf(const frame::Shader& shader) {
   return {{shader.module}, shader.entryIndex, shader.overrides};
 }
 
-void PipelineCache::writeAll(std::span<const frame::RenderPipeline* const> pipelines) {
+void PipelineCache::writeAll(std::span<const frame::RenderPipeline* const> pipelines,
+                             const DeviceInfo& device) {
   std::erase_if(written_,
                 [](const auto& entry) { return std::get<Identity>(entry.first).object.expired(); });
   std::map<Key, const frame::Shader*> missing;
@@ -68,7 +77,7 @@ void PipelineCache::writeAll(std::span<const frame::RenderPipeline* const> pipel
 
   const std::vector<std::pair<Key, const frame::Shader*>> jobs(missing.begin(), missing.end());
   std::vector<glsl::Output> outputs(jobs.size());
-  parallelFor(jobs.size(), [&](size_t i) { outputs[i] = writeStage(*jobs[i].second); });
+  parallelFor(jobs.size(), [&](size_t i) { outputs[i] = writeStage(*jobs[i].second, device); });
   for (size_t i = 0; i < jobs.size(); ++i) written_[jobs[i].first] = std::move(outputs[i]);
 }
 

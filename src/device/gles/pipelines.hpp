@@ -30,7 +30,7 @@ class PipelineCache {
   /// A Shader that does not keep its module alive.
   using Key = std::tuple<Identity, size_t, std::map<std::string, double>>;
 
-  void writeAll(std::span<const frame::RenderPipeline* const> pipelines);
+  void writeAll(std::span<const frame::RenderPipeline* const> pipelines, const DeviceInfo& device);
   Pipeline start(const frame::RenderPipeline& pipeline);
   static Key keyOf(const frame::Shader& shader);
 
