@@ -10,7 +10,7 @@
 namespace matiz::test {
 
 void PictureTest::SetUp() {
-  DeviceTest::SetUp();
+  BackendTest::SetUp();
   folder_ = testing::TempDir() + "matiz-pictures-XXXXXX";
   ASSERT_NE(mkdtemp(folder_.data()), nullptr);
 }

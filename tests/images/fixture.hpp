@@ -9,7 +9,7 @@
 namespace matiz::test {
 
 /// Draws one shader twice: through all of Matiz, and untouched on the GLES driver.
-class PictureTest : public DeviceTest {
+class PictureTest : public BackendTest {
  protected:
   void SetUp() override;
   void TearDown() override;

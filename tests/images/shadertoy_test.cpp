@@ -47,8 +47,10 @@ class Shadertoy : public PictureTest {
     });
   }
 };
+// corpus_test.cpp holds the GLES back end to the same pictures.
+MATIZ_ON_BACKENDS(Shadertoy, device::Backend::WebGpu);
 
-TEST_F(Shadertoy, OurExamples) {
+TEST_P(Shadertoy, OurExamples) {
   int count = 0;
   for (const auto& file : std::filesystem::directory_iterator("examples")) {
     if (file.path().extension() != ".glsl") continue;
@@ -58,7 +60,7 @@ TEST_F(Shadertoy, OurExamples) {
   EXPECT_GT(count, 0);
 }
 
-TEST_F(Shadertoy, TheCorpusShadersThatDriversAgreeOn) {
+TEST_P(Shadertoy, TheCorpusShadersThatDriversAgreeOn) {
   const char* corpus = std::getenv("MATIZ_CORPUS");
   const char* testData = std::getenv("MATIZ_TESTDATA");
   if (corpus == nullptr || testData == nullptr) {

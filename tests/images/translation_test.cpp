@@ -41,8 +41,9 @@ class Translation : public PictureTest {
   frame::Image ours_;
   frame::Image theirs_;
 };
+MATIZ_ON_EACH_BACKEND(Translation);
 
-TEST_F(Translation, YRisesUpThePicture) {
+TEST_P(Translation, YRisesUpThePicture) {
   draw(R"(
     float height() { return gl_FragCoord.y; }
     void main() {
@@ -52,7 +53,7 @@ TEST_F(Translation, YRisesUpThePicture) {
   expectPixel(3, 3, {0.875, 0.125, 0.75, 0.5});
 }
 
-TEST_F(Translation, TextureRowsRiseUpThePicture) {
+TEST_P(Translation, TextureRowsRiseUpThePicture) {
   addRamp(frame::Filter::Nearest, false);
   draw(R"(
     uniform sampler2D ramp;
@@ -67,7 +68,7 @@ TEST_F(Translation, TextureRowsRiseUpThePicture) {
   expectPixel(0, 1, {0.6, 0.8, 0.4, 0.8});
 }
 
-TEST_F(Translation, SmallerLevelsHaveTheirOwnRows) {
+TEST_P(Translation, SmallerLevelsHaveTheirOwnRows) {
   addRamp(frame::Filter::Linear, true);
   setup.uniforms = {{"level", {1}}};
   draw(R"(
@@ -82,7 +83,7 @@ TEST_F(Translation, SmallerLevelsHaveTheirOwnRows) {
   expectPixel(0, 0, {0.3, 0.7, 0.3, 0.7});
 }
 
-TEST_F(Translation, ModIsFloored) {
+TEST_P(Translation, ModIsFloored) {
   setup.uniforms = {{"x", {-1.5, 5.5}}, {"y", {2}}};
   draw(R"(
     uniform vec2 x;
@@ -91,7 +92,7 @@ TEST_F(Translation, ModIsFloored) {
   expectPixel(0, 0, {0.5, 0.25, 0.75, 0.5});
 }
 
-TEST_F(Translation, SmoothstepTakesReversedEdges) {
+TEST_P(Translation, SmoothstepTakesReversedEdges) {
   setup.uniforms = {{"edges", {0.25, 0}}, {"x", {0.0625}}};
   draw(R"(
     uniform vec2 edges;
@@ -103,7 +104,7 @@ TEST_F(Translation, SmoothstepTakesReversedEdges) {
   expectPixel(0, 0, {0.84375, 0.84375, 0.15625, 0.5});
 }
 
-TEST_F(Translation, ArctangentKnowsItsQuadrant) {
+TEST_P(Translation, ArctangentKnowsItsQuadrant) {
   setup.uniforms = {{"p", {-1, 1}}};
   draw(R"(
     uniform vec2 p;
@@ -113,7 +114,7 @@ TEST_F(Translation, ArctangentKnowsItsQuadrant) {
   expectPixel(0, 0, {0.875, 0.375, 0.125, 0.875});
 }
 
-TEST_F(Translation, AScalarBesideAVectorIsSpread) {
+TEST_P(Translation, AScalarBesideAVectorIsSpread) {
   setup.uniforms = {{"v", {0.2, 0.8}}, {"s", {0.5}}};
   draw(R"(
     uniform vec2 v;
@@ -128,7 +129,7 @@ TEST_F(Translation, AScalarBesideAVectorIsSpread) {
   expectPixel(2, 0, {0.6, 0.9, 0.4, 0.8});
 }
 
-TEST_F(Translation, ACompoundAssignmentReadsItsTargetLast) {
+TEST_P(Translation, ACompoundAssignmentReadsItsTargetLast) {
   setup.uniforms = {{"x", {0.3}}};
   draw(R"(
     uniform float x;
@@ -147,7 +148,93 @@ TEST_F(Translation, ACompoundAssignmentReadsItsTargetLast) {
   expectPixel(0, 0, {0.4, 0.6, 0.8, 0.3});
 }
 
-TEST_F(Translation, NamesThatWgslReservesOrNeeds) {
+TEST_P(Translation, AValueIsKnownOnEveryPath) {
+  setup.uniforms = {{"x", {0.1}}, {"rounds", {0}}};
+  draw(R"(
+    uniform float x;
+    uniform int rounds;
+    void main() {
+      float twice = 2.0 * x;
+      colour = vec4(0.0);
+      for (int i = 0; i < rounds; ++i) colour.a += twice;
+      if (gl_FragCoord.x < 1.0) colour.r = twice; else colour.g = twice;
+      colour.b = twice;
+    })");
+  expectPixel(0, 0, {0.2, 0, 0.2, 0});
+  expectPixel(1, 0, {0, 0.2, 0.2, 0});
+}
+
+TEST_P(Translation, ALoopRunsInEitherArmOfASelection) {
+  setup.uniforms = {{"rounds", {1}}};
+  draw(R"(
+    uniform int rounds;
+    float calls = 0.0;
+    float count() {
+      float sum = 0.0;
+      for (int i = 0; i < rounds; ++i) sum += 1.0;
+      calls += 0.25;
+      return sum;
+    }
+    void main() {
+      float chosen = gl_FragCoord.x < 1.0 ? count() : 0.5 * count();
+      colour = vec4(chosen, calls, 0.0, 0.0);
+    })");
+  expectPixel(0, 0, {1, 0.25, 0, 0});
+  expectPixel(1, 0, {0.5, 0.25, 0, 0});
+}
+
+TEST_P(Translation, AReadKeepsTheValueFromBeforeAStore) {
+  setup.uniforms = {{"x", {0.2}}};
+  draw(R"(
+    uniform float x;
+    void main() {
+      float v = x, before = v;
+      v = 0.6;
+      float w = x, stepped = w++;
+      colour = vec4(before, v, stepped, w / 2.0);
+    })");
+  expectPixel(0, 0, {0.2, 0.6, 0.2, 0.6});
+}
+
+TEST_P(Translation, AVectorConditionChoosesEachComponent) {
+  setup.uniforms = {{"no", {0.1, 0.2}}, {"yes", {0.3, 0.4}}};
+  draw(R"(
+    uniform vec2 no, yes;
+    void main() {
+      bvec2 first = lessThan(no, vec2(0.15));
+      colour = vec4(mix(no, yes, first), mix(no, yes, not(first)));
+    })");
+  expectPixel(0, 0, {0.3, 0.2, 0.1, 0.4});
+}
+
+TEST_P(Translation, AReadUnderAVaryingConditionKeepsItsLevel) {
+  addRamp(frame::Filter::Nearest, true);
+  draw(R"(
+    uniform sampler2D ramp;
+    void main() {
+      // Two texels a pixel: level 1.
+      vec2 uv = gl_FragCoord.xy / 2.0;
+      colour = vec4(0.0);
+      if (gl_FragCoord.x < 2.0) colour = texture(ramp, uv);
+    })");
+  expectPixel(0, 3, {0.3, 0, 0, 1});
+  expectPixel(0, 2, {0.7, 0, 0, 1});
+  expectPixel(2, 3, {0, 0, 0, 0});
+}
+
+TEST_P(Translation, AGuardKeepsNaNOut) {
+  setup.uniforms = {{"v", {0, 0}}};
+  draw(R"(
+    uniform vec2 v;
+    void main() {
+      bool isLong = dot(v, v) > 0.0;
+      colour = vec4(isLong ? normalize(v) : vec2(1.0, 0.0),
+                    mix(vec2(1.0, 0.0), normalize(v), bvec2(isLong)));
+    })");
+  expectPixel(0, 0, {1, 0, 1, 0});
+}
+
+TEST_P(Translation, NamesThatWgslReservesOrNeeds) {
   setup.uniforms = {{"target", {0.2}}, {"self.type", {0.4}}};
   draw(R"(
     struct array { float type; };
@@ -163,7 +250,7 @@ TEST_F(Translation, NamesThatWgslReservesOrNeeds) {
   expectPixel(0, 0, {0.6, 0.7853982, 0.875, 0.2});
 }
 
-TEST_F(Translation, EveryUniformArrivesWithItsValue) {
+TEST_P(Translation, EveryUniformArrivesWithItsValue) {
   setup.uniforms = {{"v", {0.1, 0.2, 0.3}},
                     {"after", {0.4}},
                     {"m2", {0.5, 0.6, 0.7, 0.8}},
@@ -202,7 +289,7 @@ TEST_F(Translation, EveryUniformArrivesWithItsValue) {
   expectPixel(1, 3, {0.36, 0.48, 0.96, 1});
 }
 
-TEST_F(Translation, SmallStructsStartOnARow) {
+TEST_P(Translation, SmallStructsStartOnARow) {
   setup.uniforms = {{"first", {0.1}},       {"one.x", {0.2}},        {"second", {0.3}},
                     {"many[1].x", {0.4}},   {"outer.before", {0.5}}, {"outer.inner.x", {0.6}},
                     {"outer.after", {0.7}}, {"last", {0.8}}};
@@ -223,7 +310,7 @@ TEST_F(Translation, SmallStructsStartOnARow) {
   expectPixel(1, 0, {0.5, 0.6, 0.7, 0.8});
 }
 
-TEST_F(Translation, ClipDepthAndWindingAreGls) {
+TEST_P(Translation, ClipDepthAndWindingAreGls) {
   // z runs from -2 on the left to 2 on the right, so only the middle columns escape clipping.
   writeFile("slope.vert", R"(#version 300 es
     void main() {
