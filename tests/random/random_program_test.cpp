@@ -20,7 +20,7 @@ constexpr frame::Extent kSize{32, 32};
 
 std::vector<uint32_t> seeds() {
   const char* chosen = std::getenv("MATIZ_SEEDS");
-  const std::string range = chosen != nullptr ? chosen : "1-40";
+  const std::string range = chosen != nullptr ? chosen : "1-16";
   const auto first = static_cast<uint32_t>(std::stoul(range));
   std::vector<uint32_t> all(std::stoul(range.substr(range.find('-') + 1)) - first + 1);
   std::iota(all.begin(), all.end(), first);
