@@ -172,6 +172,7 @@ void addCommands(CLI::App& app, Request& request) {
 
   CLI::App& devices =
       add(Command::Devices, "devices", "List the devices, best first", "--calibrate");
+  devices.add_flag("--calibrate", request.calibrate, "Measure FLOP/s and bytes/s of the first");
   addDeviceOptions(devices, request);
 }
 

@@ -127,6 +127,11 @@ class JobRunner {
       text_ += fmt::format("{}\n  {} on {}, {}{}{}\n", info.name, name(info.backend), info.api,
                            info.driver, info.software ? ", a software driver" : "",
                            info.hasTimestamps ? "" : ", no timestamps");
+      if (!request_.calibrate || &info != &devices.front()) continue;
+      const study::Calibration rates =
+          study::calibrate(*device::openDevice(wanted), studyOptions());
+      json_["devices"].back()["calibration"] = report::toJson(rates);
+      text_ += report::text(rates);
     }
   }
 

@@ -46,6 +46,14 @@ TEST_F(Frames, EveryPassIsDiagnosedDearestFirst) {
   EXPECT_EQ(diagnosis.passes[0].time.step, 1);
 }
 
+TEST_F(Frames, CalibrationGivesRatesThatAMachineCouldHave) {
+  const Calibration rates = calibrate(device());
+  for (const Throughput& rate : {rates.fragment, rates.compute.value_or(rates.fragment)}) {
+    EXPECT_THAT(rate.flopsPerSecond, testing::AllOf(testing::Gt(1e7), testing::Lt(1e15)));
+    EXPECT_THAT(rate.bytesPerSecond, testing::AllOf(testing::Gt(1e6), testing::Lt(2e13)));
+  }
+}
+
 TEST(Views, TheSlowestIsChosen) {
   FakeDevice device;
   device.trueMs = [](const frame::Frame& frame) { return frame.textures[frame.output].size.width; };

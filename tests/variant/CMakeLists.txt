@@ -1,1 +1,1 @@
-matiz_tests(variant matiz_variant matiz_test_frames)
+matiz_tests(variant matiz_variant matiz_wgsl_read matiz_test_frames)

@@ -57,5 +57,38 @@ TEST_F(VariantCorpus, NoArithmeticDependsOnEveryChannelThatThePictureDependsOn) 
   EXPECT_GT(checked, 30);
 }
 
+using Switches = test::DeviceTest;
+
+TEST_F(Switches, EachGivesThePictureOfItsExperiment) {
+  const frame::Frame frame = sceneOf(mainImage("color = f(texture(iChannel0, p / 99.));",
+                                               "vec4 f(vec4 x) { return sin(x * 3.); }"))
+                                 .frame;
+  const SourceFile file{"switches.wgsl", writeSwitchable(frame).at(0).wgsl.text};
+  const auto module = std::make_shared<const ir::Module>(wgsl::read({&file, 1}));
+
+  const auto withSwitch = [&](frame::Frame varied, const std::string& name) {
+    auto& draw = std::get<frame::RenderPass>(varied.steps[0]).draws[0];
+    frame::RenderPipeline& pipeline = varied.renderPipelines[draw.pipeline];
+    for (size_t i = 0; i < module->entryPoints.size(); ++i) {
+      (module->entryPoints[i].stage == ir::Stage::Vertex ? pipeline.vertex : *pipeline.fragment) = {
+          module, i};
+    }
+    if (!name.empty()) pipeline.fragment->overrides[name] = 1;
+    const auto height = static_cast<float>(varied.textures[varied.output].size.height);
+    const frame::BufferId buffer =
+        varied.buffers.add({"height", 16, test::bytesOf<float>({height, 0, 0, 0})});
+    draw.bindings.push_back({ir::freeBinding(*test::firstPipeline(frame).fragment->module),
+                             frame::BufferRange{buffer}});
+    return render(varied);
+  };
+  EXPECT_EQ(matchingShare(withSwitch(frame, ""), render(frame)), 1);
+  for (const Experiment experiment : {Experiment::HalfResolution, Experiment::NoArithmetic,
+                                      Experiment::DoubleArithmetic, Experiment::FewerTexels}) {
+    const frame::Frame varied = vary(frame, experiment);
+    const std::string name(info(experiment).key);
+    EXPECT_GT(matchingShare(withSwitch(varied, name), render(varied)), 0.99) << name;
+  }
+}
+
 }  // namespace
 }  // namespace matiz::variant
