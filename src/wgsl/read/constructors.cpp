@@ -18,19 +18,22 @@ Error cannotMake(const Context& context, const Call& call, std::string_view type
 /// The type of `vec3(...)`, `mat2x2(...)` or `array(...)`, from its arguments.
 TypeId inferType(Context& context, const Call& call, const ir::Type& shape) {
   const bool isMatrix = shape.kind == TypeKind::Matrix;
-  std::optional<ScalarKind> kind = isMatrix ? ScalarKind::AbstractFloat : ScalarKind::AbstractInt;
-  if (!isMatrix && !call.arguments.empty()) kind = context.facts[call.arguments[0].type].kind;
+  ScalarKind kind = isMatrix ? ScalarKind::AbstractFloat : ScalarKind::AbstractInt;
+  bool haveOneKind = true;
   for (const Operand& argument : call.arguments) {
-    const std::optional<ScalarKind> own = context.facts[argument.type].kind;
-    kind = own && kind ? commonKind(*kind, *own) : std::nullopt;
+    std::optional<ScalarKind> common = context.facts[argument.type].kind;
+    if (common && (isMatrix || &argument != call.arguments.data()))
+      common = commonKind(kind, *common);
+    haveOneKind = haveOneKind && common;
+    kind = common.value_or(kind);
   }
-  if (shape.kind == TypeKind::Vector && kind) return ir::vectorType(*kind, shape.width);
-  if (call.arguments.empty() || (!kind && shape.kind != TypeKind::Array)) {
+  if (shape.kind == TypeKind::Vector && haveOneKind) return ir::vectorType(kind, shape.width);
+  if (call.arguments.empty() || (!haveOneKind && shape.kind != TypeKind::Array)) {
     throw cannotMake(context, call, call.name());
   }
-  if (isMatrix) return ir::matrixType(shape.count, shape.width, *kind);
+  if (isMatrix) return ir::matrixType(shape.count, shape.width, kind);
   const TypeId first = call.arguments[0].type;
-  return arrayOf(context, kind ? withKind(context, first, *kind) : first,
+  return arrayOf(context, haveOneKind ? withKind(context, first, kind) : first,
                  static_cast<uint32_t>(call.arguments.size()), {}, call.range);
 }
 
