@@ -70,6 +70,8 @@ void addSourceOptions(CLI::App& app, Request& request) {
             [&](Text text) { source.defines.push_back(scene::parseDefine(text)); });
   addOption(app, "-I", "DIR", "Where #include <x> finds x or x.glsl",
             [&](Text text) { source.includeFolders.push_back(text); });
+  addOption(app, "--entry", "NAME", "A WGSL entry point; give it once for each stage",
+            [&](Text text) { source.entryPoints.push_back(text); });
   addChoice(app, "--dialect", "A named dialect is strict", source.dialect,
             {{"auto", Dialect::Auto},
              {"es100", Dialect::Es100},
@@ -88,7 +90,7 @@ void addSceneOptions(CLI::App& app, scene::Options& options) {
             [&](Text text) { options.format = scene::parseFormat(text); });
   addOption(app, "--time", "T", "The time in seconds, for iTime and its like",
             [&](Text text) { options.time = scene::parseNumber(text); });
-  addOption(app, "--set", "NAME=V[,V...]", "A uniform's value; matrices go by column",
+  addOption(app, "--set", "NAME=V[,V...]", "A uniform's or override's value; matrices go by column",
             [&](Text text) { options.uniforms.push_back(scene::parseUniformSetting(text)); });
   addOption(app, "--uniforms", "FILE.json", "Uniform values by name",
             [&](Text text) { options.uniformsFile = text; });
@@ -99,6 +101,13 @@ void addSceneOptions(CLI::App& app, scene::Options& options) {
             [&](Text text) { options.mesh = text; });
   addOption(app, "--view", "NAME", "One of a scene's views",
             [&](Text text) { options.view = text; });
+  addOption(app, "--buffer", "NAME=FILE|zeros:N|random:N[:MIN:MAX]",
+            "A storage buffer of N elements",
+            [&](Text text) { options.buffers.push_back(scene::parseBufferSetting(text)); });
+  addOption(app, "--dispatch", "X,Y,Z", "How many workgroups a compute shader runs",
+            [&](Text text) { options.workgroups = scene::parseWorkgroups(text); });
+  addOption(app, "--instances", "N", "How many instances the vertex shader draws",
+            [&](Text text) { options.instanceCount = positive(scene::parseUnsigned(text)); });
   addOption(app, "--draw", "N", "How many vertices the vertex shader draws",
             [&](Text text) { options.vertexCount = positive(scene::parseUnsigned(text)); });
   addChoice(app, "--cull", "Which faces to drop", options.cull,

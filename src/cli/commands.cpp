@@ -103,6 +103,12 @@ class JobRunner {
     const scene::Scene scene = isSceneFile()
                                    ? sceneFromFile(request_.scene, request_.scene.assumedSize)
                                    : scene::makeScene(readSources(), request_.scene);
+    if (!scene.frame.output) {
+      throw inputError(
+          "'{}' writes no texture, so there is no picture; 'matiz profile' and 'matiz diagnose' "
+          "run it",
+          job_.input());
+    }
     const frame::Image image = study::render(session_.device(), scene.frame, studyOptions());
     session_.progress("encoding the image");
     addFile(path, extension == ".exr" ? scene::encodeExr(image) : scene::encodePng(image));
@@ -227,6 +233,7 @@ class JobRunner {
     for (const scene::TextureSetting& texture : request_.scene.textures) {
       inputs.push_back(texture.file);
     }
+    for (const scene::BufferSetting& buffer : request_.scene.buffers) inputs.push_back(buffer.file);
     for (const Job& job : session_.jobs) {
       inputs.insert(inputs.end(), job.paths.begin(), job.paths.end());
     }

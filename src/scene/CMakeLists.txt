@@ -3,7 +3,7 @@ find_package(tinyexr REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-matiz_library(scene matiz_frame matiz_glsl matiz_transform)
+matiz_library(scene matiz_frame matiz_glsl matiz_transform matiz_wgsl_read)
 target_link_libraries(matiz_scene PRIVATE nlohmann_json::nlohmann_json tinyexr::tinyexr
                                           PkgConfig::stb)
 

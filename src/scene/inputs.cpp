@@ -1,5 +1,7 @@
 #include "scene/inputs.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "frame/slots.hpp"
 #include "scene/uniform_file.hpp"
@@ -38,13 +40,20 @@ std::array<frame::TextureId, 4> channelsOf(const ir::Module& module,
 Inputs::Inputs(frame::Frame& frame, const std::shared_ptr<const ir::Module>& module,
                const Options& options, frame::Extent targetSize, const std::string& besideFile,
                std::span<const frame::Binding> existing)
-    : uniforms_(module), targetSize_(targetSize), time_(options.time.value_or(kAssumedTime)) {
+    : uniforms_(module),
+      overrides_(module),
+      targetSize_(targetSize),
+      time_(options.time.value_or(kAssumedTime)) {
   setUniforms(options, besideFile);
   BoundTextures textures = bindTextures(frame, *module, options.textures, targetSize, existing);
   bindings_.assign(existing.begin(), existing.end());
   bindings_.insert(bindings_.end(), textures.bindings.begin(), textures.bindings.end());
   channels_ = channelsOf(*module, bindings_);
   guessedTextures_ = std::move(textures.guessed);
+  BoundBuffers storage = bindBuffers(frame, *module, options.buffers, targetSize, existing);
+  bindings_.insert(bindings_.end(), storage.bindings.begin(), storage.bindings.end());
+  guessedBuffers_ = std::move(storage.guessed);
+  elements_ = storage.elements;
 
   for (const ir::Global& global : module->globals) {
     if (global.space != ir::AddressSpace::Uniform || buffers_.contains(global.binding)) continue;
@@ -59,6 +68,8 @@ Inputs::Inputs(frame::Frame& frame, const std::shared_ptr<const ir::Module>& mod
     assumed_.push_back({"time", fmt::format("{} s", time_), "--time T"});
   }
   for (const GuessedTexture& texture : guessedTextures_) assumed_.push_back(texture.assumption());
+  for (const GuessedBuffer& buffer : guessedBuffers_) assumed_.push_back(buffer.assumption());
+  std::ranges::move(overrides_.assumptions(), std::back_inserter(assumed_));
   for (Assumption& assumption : uniforms_.assumptions(surroundingsIn(frame))) {
     assumed_.push_back(std::move(assumption));
   }
@@ -70,7 +81,7 @@ void Inputs::setUniforms(const Options& options, const std::string& besideFile) 
   std::vector<UniformSetting> settings = isNamed ? readUniformFile(file) : readIfUniformFile(file);
   std::string skipped;
   std::erase_if(settings, [&](const UniformSetting& setting) {
-    if (uniforms_.declares(setting.name)) return false;
+    if (overrides_.declares(setting.name) || uniforms_.declares(setting.name)) return false;
     skipped += (skipped.empty() ? "" : ", ") + setting.name;
     return true;
   });
@@ -82,16 +93,26 @@ void Inputs::setUniforms(const Options& options, const std::string& besideFile) 
   }
   try {
     for (const UniformSetting& setting : settings) {
-      uniforms_.setFromFile(setting, options.time.has_value());
+      if (overrides_.declares(setting.name)) {
+        overrides_.set(setting);
+      } else {
+        uniforms_.setFromFile(setting, options.time.has_value());
+      }
     }
   } catch (const Error& error) {
     throw inputError("{}: {}", file, error.message());
   }
-  for (const UniformSetting& setting : options.uniforms) uniforms_.set(setting);
+  for (const UniformSetting& setting : options.uniforms) {
+    if (overrides_.declares(setting.name)) {
+      overrides_.set(setting);
+    } else {
+      uniforms_.set(setting);
+    }
+  }
 }
 
 Surroundings Inputs::surroundingsIn(const frame::Frame& frame) const {
-  Surroundings surroundings{targetSize_, time_};
+  Surroundings surroundings{.targetSize = targetSize_, .time = time_, .elements = elements_};
   for (size_t i = 0; i < surroundings.channelSizes.size(); ++i) {
     surroundings.channelSizes[i] = channels_[i] ? frame.textures[channels_[i]].size : kChannelSize;
   }
@@ -109,33 +130,76 @@ void Inputs::setTime(frame::Frame& frame, double time) {
   fillBuffers(frame, ValueGuess::First);
 }
 
-std::vector<OtherGuess> Inputs::otherGuesses(const frame::Frame& frame) const {
-  const auto frameWith = [&](const std::vector<GuessedTexture>& textures, ValueGuess values) {
-    return [inputs = *this, frame, textures, values] {
-      frame::Frame other = frame;
-      for (const GuessedTexture& texture : textures) other.textures[texture.id] = texture.make();
-      inputs.fillBuffers(other, values);
-      return other;
-    };
+std::function<frame::Frame()> Inputs::remaker(const frame::Frame& frame, ValueGuess guess) const {
+  return [inputs = *this, frame, guess] {
+    frame::Frame other = frame;
+    for (const GuessedTexture& texture : inputs.guessedTextures_)
+      other.textures[texture.id] = texture.make();
+    for (const GuessedBuffer& buffer : inputs.guessedBuffers_)
+      other.buffers[buffer.id] = buffer.make();
+    inputs.fillBuffers(other, guess);
+    inputs.overrides_.applyTo(other, guess);
+    return other;
   };
+}
 
-  OtherGuess contents{OtherGuess::Kind::Contents, "smooth textures in place of noise"};
-  OtherGuess sizes{OtherGuess::Kind::Sizes, "larger textures"};
-  std::vector<GuessedTexture> smooth;
-  std::vector<GuessedTexture> larger;
-  for (const GuessedTexture& texture : guessedTextures_) {
-    contents.inputs.push_back(texture.assumption());
-    smooth.emplace_back(texture).pattern.kind = Pattern::Kind::Smooth;
-    if (!texture.largerSize) continue;
-    sizes.inputs.push_back(texture.assumption());
-    larger.emplace_back(texture).pattern.size = *texture.largerSize;
+OtherGuess Inputs::withOtherContents(const frame::Frame& frame) const {
+  OtherGuess guess{OtherGuess::Kind::Contents, guessedBuffers_.empty()
+                                                   ? "smooth textures in place of noise"
+                                                   : "smooth contents in place of noise"};
+  Inputs other = *this;
+  std::erase_if(other.guessedTextures_,
+                [](const GuessedTexture& texture) { return texture.isBlank; });
+  for (GuessedTexture& texture : other.guessedTextures_) {
+    guess.inputs.push_back(texture.assumption());
+    texture.pattern.kind = Pattern::Kind::Smooth;
   }
-  contents.makeFrame = frameWith(smooth, ValueGuess::First);
-  sizes.makeFrame = frameWith(larger, ValueGuess::First);
+  for (GuessedBuffer& buffer : other.guessedBuffers_) {
+    guess.inputs.push_back(buffer.assumption());
+    buffer.contents = Pattern::Kind::Smooth;
+  }
+  guess.makeFrame = other.remaker(frame, ValueGuess::First);
+  return guess;
+}
 
-  std::vector<OtherGuess> guesses{contents, sizes};
-  guesses.push_back({OtherGuess::Kind::Values, "other values for the guessed uniforms",
-                     uniforms_.openAssumptions(), frameWith({}, ValueGuess::Second)});
+OtherGuess Inputs::withOtherSizes(const frame::Frame& frame) const {
+  OtherGuess guess{OtherGuess::Kind::Sizes, "larger textures"};
+  Inputs other = *this;
+  std::erase_if(other.guessedTextures_,
+                [](const GuessedTexture& texture) { return !texture.largerSize; });
+  std::erase_if(other.guessedBuffers_,
+                [](const GuessedBuffer& buffer) { return !buffer.otherElements(); });
+  for (GuessedTexture& texture : other.guessedTextures_) {
+    guess.inputs.push_back(texture.assumption());
+    texture.pattern.size = *texture.largerSize;
+  }
+  for (GuessedBuffer& buffer : other.guessedBuffers_) {
+    guess.description = "other sizes for the guessed inputs";
+    guess.inputs.push_back(buffer.assumption());
+    buffer.elements = *buffer.otherElements();
+  }
+  if (!other.guessedBuffers_.empty()) {
+    other.elements_ =
+        std::ranges::min(other.guessedBuffers_, {}, &GuessedBuffer::elements).elements;
+  }
+  guess.makeFrame = other.remaker(frame, ValueGuess::First);
+  return guess;
+}
+
+OtherGuess Inputs::withOtherValues(const frame::Frame& frame) const {
+  OtherGuess guess{OtherGuess::Kind::Values, "other values for the guessed uniforms",
+                   uniforms_.openAssumptions(surroundingsIn(frame))};
+  std::ranges::move(overrides_.assumptions(), std::back_inserter(guess.inputs));
+  Inputs other = *this;
+  other.guessedTextures_.clear();
+  other.guessedBuffers_.clear();
+  guess.makeFrame = other.remaker(frame, ValueGuess::Second);
+  return guess;
+}
+
+std::vector<OtherGuess> Inputs::otherGuesses(const frame::Frame& frame) const {
+  std::vector<OtherGuess> guesses{withOtherContents(frame), withOtherSizes(frame),
+                                  withOtherValues(frame)};
   std::erase_if(guesses, [](const OtherGuess& guess) { return guess.inputs.empty(); });
   return guesses;
 }

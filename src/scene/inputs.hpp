@@ -7,12 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "scene/buffers.hpp"
+#include "scene/overrides.hpp"
 #include "scene/textures.hpp"
 #include "scene/uniforms.hpp"
 
 namespace matiz::scene {
 
-/// The uniforms and textures of one module, in whatever language it was written, bound in a frame.
+/// The uniforms, textures and buffers of one module, in whatever language it was written, bound in
+/// a frame.
 class Inputs {
  public:
   /// Adds the resources to `frame`. Values in `besideFile` are taken only where `options` names no
@@ -23,6 +26,12 @@ class Inputs {
          std::span<const frame::Binding> existing = {});
 
   const std::vector<frame::Binding>& bindings() const { return bindings_; }
+  /// For each shader of the module.
+  std::map<std::string, double> overrides() const { return overrides_.values(ValueGuess::First); }
+  /// Gives them to the pipelines that `frame` has by now.
+  void applyOverrides(frame::Frame& frame) const { overrides_.applyTo(frame, ValueGuess::First); }
+  /// How long the storage buffers are taken to be.
+  uint32_t elements() const { return elements_; }
   const std::vector<Assumption>& assumed() const { return assumed_; }
 
   /// `frame` is the one that they were bound in, once it is whole.
@@ -33,14 +42,22 @@ class Inputs {
 
  private:
   void setUniforms(const Options& options, const std::string& besideFile);
+  OtherGuess withOtherContents(const frame::Frame& frame) const;
+  OtherGuess withOtherSizes(const frame::Frame& frame) const;
+  OtherGuess withOtherValues(const frame::Frame& frame) const;
+  /// Remakes the guessed resources and uniforms of `frame` as they now are here.
+  std::function<frame::Frame()> remaker(const frame::Frame& frame, ValueGuess guess) const;
   Surroundings surroundingsIn(const frame::Frame& frame) const;
   void fillBuffers(frame::Frame& frame, ValueGuess guess) const;
 
   Uniforms uniforms_;
+  Overrides overrides_;
   frame::Extent targetSize_;
   double time_;
+  uint32_t elements_ = 0;
   std::map<ir::BindingPoint, frame::BufferId> buffers_;
   std::vector<GuessedTexture> guessedTextures_;
+  std::vector<GuessedBuffer> guessedBuffers_;
   std::array<frame::TextureId, 4> channels_;
   std::vector<frame::Binding> bindings_;
   std::vector<Assumption> assumed_;

@@ -7,12 +7,15 @@
 #include "base/file.hpp"
 #include "frame/validate.hpp"
 #include "ir/walk.hpp"
+#include "scene/dispatch.hpp"
+#include "scene/entry_points.hpp"
 #include "scene/geometry.hpp"
 #include "scene/inputs.hpp"
 #include "scene/mesh/draws.hpp"
 #include "scene/mesh/model_scene.hpp"
 #include "scene/parse.hpp"
 #include "transform/add_fullscreen_vertex.hpp"
+#include "transform/entry_point.hpp"
 #include "transform/vertex_meaning.hpp"
 #include "transform/widen_outputs.hpp"
 
@@ -40,17 +43,51 @@ class SceneMaker {
     if (!options_.size) scene_.assumed.push_back({"size", toString(size_), "--size WxH"});
     scene_.assumed.insert(scene_.assumed.end(), sources_.assumed.begin(), sources_.assumed.end());
     const std::shared_ptr<const ir::Module> module = completeModule();
+    if (module->findEntryPoint(Stage::Compute) != nullptr) {
+      addCompute(module);
+    } else {
+      addRender(module);
+    }
+    return std::move(scene_);
+  }
+
+ private:
+  void finish(const Inputs& inputs) {
+    inputs.applyOverrides(scene_.frame);
+    frame::validate(scene_.frame);
+    scene_.assumed.insert(scene_.assumed.end(), inputs.assumed().begin(), inputs.assumed().end());
+    scene_.otherGuesses = inputs.otherGuesses(scene_.frame);
+  }
+
+  void addCompute(const std::shared_ptr<const ir::Module>& module) {
+    if (options_.vertexCount || options_.instanceCount || !options_.mesh.empty()) {
+      throw inputError("'{}' is a compute shader, which draws nothing; use --dispatch",
+                       sources_.path);
+    }
+    const Inputs inputs(scene_.frame, module, options_, size_, uniformFileBeside(sources_));
+    addComputePass(scene_, sources_.name, shaderOf(module, Stage::Compute), inputs, size_,
+                   options_.workgroups);
+    finish(inputs);
+  }
+
+  void addRender(const std::shared_ptr<const ir::Module>& module) {
+    if (options_.workgroups) {
+      throw inputError("--dispatch needs a compute entry point; name one of '{}' with --entry",
+                       sources_.path);
+    }
     pipeline_ = {.name = sources_.name,
                  .vertex = shaderOf(module, Stage::Vertex),
-                 .fragment = shaderOf(module, Stage::Fragment),
                  .cull = options_.cull.value_or(frame::Cull::None),
                  .sampleMask = options_.sampleMask.value_or(UINT32_MAX)};
     pass_.name = sources_.name;
-    addColorTargets();
-    addDepthTarget();
+    if (module->findEntryPoint(Stage::Fragment) != nullptr) {
+      pipeline_.fragment = shaderOf(module, Stage::Fragment);
+      addColorTargets();
+    }
+    addDepthTarget(*module);
     if (!options_.mesh.empty()) {
       mesh::drawWithShaders(scene_, pass_, pipeline_, options_, uniformFileBeside(sources_));
-      return std::move(scene_);
+      return;
     }
 
     frame::Draw& draw = pass_.draws.emplace_back();
@@ -60,18 +97,21 @@ class SceneMaker {
     draw.bindings = inputs.bindings();
     draw.pipeline = frame.renderPipelines.add(std::move(pipeline_));
     frame.steps.emplace_back(std::move(pass_));
-    frame::validate(frame);
-
-    scene_.assumed.insert(scene_.assumed.end(), inputs.assumed().begin(), inputs.assumed().end());
-    scene_.otherGuesses = inputs.otherGuesses(frame);
-    return std::move(scene_);
+    finish(inputs);
   }
 
- private:
   std::shared_ptr<const ir::Module> completeModule() {
     auto module = std::make_shared<ir::Module>(sources_.module);
+    if (module->entryPoints.empty()) {
+      throw inputError("'{}' has no entry point; mark a function @fragment or @compute",
+                       sources_.path);
+    }
+    std::ranges::move(chooseEntryPoints(*module), std::back_inserter(scene_.assumed));
     ir::EntryPoint* fragment = module->findEntryPoint(Stage::Fragment);
     if (fragment == nullptr) {
+      // WebGPU draws depth alone with no fragment stage, which GL cannot.
+      if (module->coordinates == ir::Coordinates::WebGpu && options_.mesh.empty()) return module;
+      if (module->findEntryPoint(Stage::Compute) != nullptr) return module;
       throw inputError("'{}' is a vertex shader; give its fragment shader too", sources_.path);
     }
     transform::widenOutputs(*module, *fragment);
@@ -83,6 +123,7 @@ class SceneMaker {
     } else if (lacksVertex) {
       assumeVaryings(*module, *fragment);
       transform::addFullscreenVertex(*module, *fragment);
+      hasOwnVertex_ = false;
     }
     return module;
   }
@@ -104,11 +145,12 @@ class SceneMaker {
   }
 
   void addVertices(frame::Draw& draw) {
-    if (!sources_.hasAddedVertex && sources_.module.findEntryPoint(Stage::Vertex) != nullptr) {
-      addGeometry(scene_, pipeline_, draw, options_.vertexCount);
+    if (hasOwnVertex_) {
+      addGeometry(scene_, pipeline_, draw, options_);
       return;
     }
     draw.count = 3;
+    draw.instanceCount = options_.instanceCount.value_or(1);
     if (options_.vertexCount.value_or(draw.count) != draw.count) {
       throw inputError("--draw needs a vertex shader, and '{}' has none", sources_.path);
     }
@@ -153,16 +195,17 @@ class SceneMaker {
     }
   }
 
-  void addDepthTarget() {
-    const ir::Module& module = *pipeline_.fragment->module;
-    const std::vector<ir::GlobalId>& outputs = pipeline_.fragment->entry().outputs;
-    const bool writesDepth = std::any_of(outputs.begin(), outputs.end(), [&](ir::GlobalId id) {
-      return module[id].io.builtin == ir::BuiltinValue::FragDepth;
-    });
+  void addDepthTarget(const ir::Module& module) {
+    const bool isAlone = !pipeline_.fragment;
+    const bool writesDepth =
+        isAlone || transform::findBuiltin(module, pipeline_.fragment->entry().outputs,
+                                          ir::BuiltinValue::FragDepth);
     const bool testsDepth = options_.depthTest.value_or(!options_.mesh.empty());
     if (!writesDepth && !testsDepth) return;
     pass_.depth = {addTarget("depth", TextureFormat::Depth32Float, options_.samples.value_or(1))};
     pipeline_.depthStencil.write = true;
+    if (isAlone && options_.samples.value_or(1) == 1)
+      scene_.frame.output = pass_.depth->view.texture;
     if (testsDepth) pipeline_.depthStencil.compare = frame::Compare::Less;
   }
 
@@ -174,6 +217,7 @@ class SceneMaker {
   const Sources& sources_;
   const Options& options_;
   frame::Extent size_;
+  bool hasOwnVertex_ = !sources_.hasAddedVertex;
   Scene scene_;
   frame::RenderPipeline pipeline_;
   frame::RenderPass pass_;

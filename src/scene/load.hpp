@@ -9,7 +9,7 @@
 
 namespace matiz::scene {
 
-/// One render pass that runs `sources`, with all that `options` leaves open guessed.
+/// One render or compute pass that runs `sources`, with all that `options` leaves open guessed.
 Scene makeScene(const Sources& sources, const Options& options = {});
 
 /// Reads a shader, with its other stage if that sits beside it, and makes its scene.

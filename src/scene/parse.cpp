@@ -165,6 +165,43 @@ TextureSetting parseTextureSetting(std::string_view text) {
   return setting;
 }
 
+BufferSetting parseBufferSetting(std::string_view text) {
+  constexpr std::string_view kForm = "NAME=FILE, NAME=zeros:N or NAME=random:N[:MIN:MAX]";
+  const auto [name, source] = parseAssignment(text, kForm);
+  const bool isRandom = source.starts_with("random:");
+  if (!isRandom && !source.starts_with("zeros:"))
+    return {.name = name, .file = std::string(source)};
+
+  const std::vector<std::string_view> parts = split(source, ':');
+  if (parts.size() != 2 && !(isRandom && parts.size() == 4)) {
+    throw inputError("'{}' is not of the form {}", text, kForm);
+  }
+  BufferSetting setting{.name = name,
+                        .kind = isRandom ? BufferSetting::Kind::Random : BufferSetting::Kind::Zeros,
+                        .elements = parseUnsigned(parts[1])};
+  if (setting.elements == 0) throw inputError("'{}' needs at least one element", name);
+  if (parts.size() == 4) {
+    const std::array range{parseNumber(parts[2]), parseNumber(parts[3])};
+    if (range[0] > range[1]) throw inputError("in '{}', MIN is greater than MAX", text);
+    setting.range = range;
+  }
+  return setting;
+}
+
+std::array<uint32_t, 3> parseWorkgroups(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  std::array<uint32_t, 3> counts{1, 1, 1};
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const uint32_t count = parseWhole<uint32_t>(trim(parts[i])).value_or(0);
+    if (i >= counts.size() || count == 0 || count > kMostWorkgroups) {
+      throw inputError("'{}' is not of the form X,Y,Z, with each from 1 to {}", text,
+                       kMostWorkgroups);
+    }
+    counts[i] = count;
+  }
+  return counts;
+}
+
 std::string toString(frame::Extent size) {
   const std::string sides = fmt::format("{}x{}", size.width, size.height);
   return size.depth == 1 ? sides : fmt::format("{}x{}", sides, size.depth);

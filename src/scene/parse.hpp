@@ -24,6 +24,10 @@ glsl::Define parseDefine(std::string_view text);
 UniformSetting parseUniformSetting(std::string_view text);
 /// `NAME=FILE|noise:WxH[xD]:FORMAT|smooth:WxH[xD]:FORMAT[,nearest|linear|mipmap][,clamp|repeat]`.
 TextureSetting parseTextureSetting(std::string_view text);
+/// `NAME=FILE|zeros:N|random:N[:MIN:MAX]`.
+BufferSetting parseBufferSetting(std::string_view text);
+/// `X[,Y[,Z]]`.
+std::array<uint32_t, 3> parseWorkgroups(std::string_view text);
 
 /// The inverse of parseSize, with the depth where there is one.
 std::string toString(frame::Extent size);

@@ -15,23 +15,6 @@ namespace {
 
 constexpr uint32_t kPaletteSize = 1U << 14;
 
-/// SplitMix64, by Steele, Lea and Flood.
-class Random {
- public:
-  explicit Random(uint64_t seed) : state_(seed) {}
-
-  uint64_t next() {
-    uint64_t bits = state_ += 0x9E3779B97F4A7C15;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31);
-  }
-  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
-
- private:
-  uint64_t state_;
-};
-
 double wave(double turns) {
   return 0.5 + (0.5 * std::sin(2 * std::numbers::pi * turns));
 }

@@ -9,7 +9,9 @@
 #include "base/file.hpp"
 #include "base/words.hpp"
 #include "glsl/reader.hpp"
+#include "scene/entry_points.hpp"
 #include "transform/add_fullscreen_vertex.hpp"
+#include "wgsl/reader.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -21,7 +23,7 @@ struct StageExtensions {
   std::string_view fragment;
 };
 
-constexpr std::array<StageExtensions, 7> kStageExtensions{{
+constexpr std::array<StageExtensions, 10> kStageExtensions{{
     {".vert", ".frag"},
     {".vs", ".fs"},
     {".vsh", ".fsh"},
@@ -29,6 +31,9 @@ constexpr std::array<StageExtensions, 7> kStageExtensions{{
     {".vert.glsl", ".frag.glsl"},
     {".vs.glsl", ".fs.glsl"},
     {".vertex.glsl", ".fragment.glsl"},
+    {".vert.wgsl", ".frag.wgsl"},
+    {".vs.wgsl", ".fs.wgsl"},
+    {".vertex.wgsl", ".fragment.wgsl"},
 }};
 
 struct FileName {
@@ -59,19 +64,25 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-/// No line of GLSL starts with an attribute.
+/// Outside its comments, GLSL has no `@`.
 bool isWgsl(const SourceFile& file) {
-  const std::vector<std::string_view> lines = split(file.text, '\n');
-  return extensionOf(file.name) == ".wgsl" ||
-         std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
-           return line.starts_with("@fragment") || line.starts_with("@vertex") ||
-                  line.starts_with("@compute");
-         });
+  const std::string extension = extensionOf(file.name);
+  if (extension == ".wgsl" || extension == ".glsl") return extension == ".wgsl";
+  const std::string_view text = file.text;
+  for (size_t at = text.find_first_of("/@"); at != text.npos; at = text.find_first_of("/@", at)) {
+    const std::string_view rest = text.substr(at++);
+    if (rest.starts_with("@vertex") || rest.starts_with("@fragment") ||
+        rest.starts_with("@compute"))
+      return true;
+    if (rest.starts_with("//")) at = text.find('\n', at);
+    if (rest.starts_with("/*")) at = text.find("*/", at);
+    if (rest.starts_with("/*") && at != text.npos) at += 2;
+  }
+  return false;
 }
 
 glsl::StageSource readStage(const std::string& path) {
   SourceFile file = readText(path);
-  if (isWgsl(file)) throw inputError("'{}' is WGSL, and this build reads only GLSL", file.name);
   if (file.text.find_first_not_of(" \t\r\n") == std::string::npos) {
     throw inputError("'{}' is empty", file.name);
   }
@@ -115,21 +126,9 @@ std::string vertexFileOf(const ir::Module& module) {
   return module.sources.fileOf(module[vertex->function].span.expansion).name;
 }
 
-}  // namespace
-
-Sources readSources(std::span<const std::string> paths, const SourceOptions& options) {
-  if (paths.empty() || paths.size() > 2) {
-    throw inputError(
-        "{} files were given; give one shader, a vertex and a fragment shader, or a "
-        "folder",
-        paths.size());
-  }
-  Sources sources;
-  std::vector<glsl::StageSource> stages;
-  for (const std::string& path : paths) {
-    stages.push_back(readStage(path));
-    sources.filesRead.push_back(path);
-  }
+Sources readGlsl(std::span<const std::string> paths, std::span<const glsl::StageSource> stages,
+                 const SourceOptions& options) {
+  Sources sources{.filesRead = {paths.begin(), paths.end()}};
   const auto resolve = [&](const glsl::Include& include) -> std::optional<SourceFile> {
     const std::optional<std::string> path = findInclude(include, options.includeFolders);
     if (!path) return {};
@@ -160,6 +159,37 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
   return sources;
 }
 
+Sources readWgsl(std::span<const std::string> paths, std::span<const glsl::StageSource> stages) {
+  std::vector<SourceFile> files(stages.size());
+  std::ranges::transform(stages, files.begin(), &glsl::StageSource::file);
+  Sources sources{.module = wgsl::read(files), .filesRead = {paths.begin(), paths.end()}};
+  sources.path = vertexFileOf(sources.module) == files.back().name ? paths.front() : paths.back();
+  sources.name = parseFileName(sources.path).stem;
+  return sources;
+}
+
+}  // namespace
+
+Sources readSources(std::span<const std::string> paths, const SourceOptions& options) {
+  if (paths.empty() || paths.size() > 2) {
+    throw inputError(
+        "{} files were given; give one shader, a vertex and a fragment shader, or a "
+        "folder",
+        paths.size());
+  }
+  std::vector<glsl::StageSource> stages;
+  stages.reserve(paths.size());
+  for (const std::string& path : paths) stages.push_back(readStage(path));
+  if (isWgsl(stages.front().file) != isWgsl(stages.back().file)) {
+    throw inputError("one of '{}' and '{}' is WGSL and the other GLSL; give both in one language",
+                     paths.front(), paths.back());
+  }
+  Sources sources =
+      isWgsl(stages.front().file) ? readWgsl(paths, stages) : readGlsl(paths, stages, options);
+  keepEntryPoints(sources.module, options.entryPoints);
+  return sources;
+}
+
 std::vector<std::string> withOtherStage(std::span<const std::string> paths) {
   if (paths.size() == 1) {
     const FileName name = parseFileName(paths[0]);
@@ -187,7 +217,7 @@ std::vector<std::vector<std::string>> listShaders(const std::string& folder) {
     if (isShader && !isHidden && isFile(path)) files.insert(path);
   }
   if (error) throw inputError("cannot read the folder '{}': {}", folder, error.message());
-  if (files.empty()) throw inputError("'{}' has no .glsl, .frag or .vert file", folder);
+  if (files.empty()) throw inputError("'{}' has no .glsl, .wgsl, .frag or .vert file", folder);
 
   std::vector<std::vector<std::string>> shaders;
   while (!files.empty()) {

@@ -17,10 +17,11 @@ struct Sources {
   ir::Module module;
   bool hasAddedVertex = false;  ///< Its vertex stage is a full-screen triangle of our making.
   std::vector<std::string> filesRead;  ///< Included files too.
-  std::vector<Assumption> assumed;     ///< Macros, and the choice among entry points.
+  std::vector<Assumption> assumed;     ///< Macros.
 };
 
-/// Reads one shader, or a vertex and a fragment shader. A `mainImage` shader gains a vertex stage.
+/// Reads one shader, or a vertex and a fragment shader, in GLSL or WGSL. A `mainImage` shader gains
+/// a vertex stage.
 Sources readSources(std::span<const std::string> paths, const SourceOptions& options = {});
 
 /// `paths`, and where that is one stage of a pair, the other that sits beside it under its stem.

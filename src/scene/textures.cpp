@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/suggest.hpp"
 #include "frame/slots.hpp"
-#include "ir/walk.hpp"
 #include "scene/image_file.hpp"
 #include "scene/parse.hpp"
 #include "scene/pattern.hpp"
+#include "scene/reads.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -22,6 +23,7 @@ using ir::TextureFormat;
 constexpr uint32_t kCubeFaces = 6;
 
 TextureFormat fittingFormat(const ir::TextureType& type) {
+  if (type.storageFormat) return *type.storageFormat;
   if (type.depth) return TextureFormat::Depth16Unorm;
   if (type.sampled == ir::ScalarKind::Uint) return TextureFormat::RGBA8Uint;
   if (type.sampled == ir::ScalarKind::Int) return TextureFormat::RGBA8Sint;
@@ -34,17 +36,20 @@ bool holdsIntegers(const ir::FormatInfo& format) {
 
 bool fits(const ir::FormatInfo& format, const ir::TextureType& type) {
   const ir::FormatInfo& fitting = ir::info(fittingFormat(type));
+  if (type.storageFormat) return format.format == fitting.format;
   if (type.depth || holdsIntegers(fitting)) return format.encoding == fitting.encoding;
   return !holdsIntegers(format);
 }
 
 /// Not every device filters 32-bit floats, and none filters integers.
 Filtering defaultFiltering(const ir::FormatInfo& format, const ir::TextureType& type) {
+  if (type.storageFormat || type.multisampled) return Filtering::Nearest;
   if (type.depth) return Filtering::Linear;
   const bool isFloat32 = format.encoding == Encoding::Float && format.bytes == 4 * format.channels;
   const bool isUnfiltered =
       isFloat32 || holdsIntegers(format) || format.encoding == Encoding::Depth;
-  return isUnfiltered ? Filtering::Nearest : Filtering::Mipmap;
+  if (isUnfiltered) return Filtering::Nearest;
+  return type.dimension == Dimension::D1 ? Filtering::Linear : Filtering::Mipmap;
 }
 
 GuessedTexture guessTexture(const std::string& name, const ir::TextureType& type,
@@ -56,7 +61,13 @@ GuessedTexture guessTexture(const std::string& name, const ir::TextureType& type
     guess.pattern.size = usual;
     guess.largerSize = larger;
   };
-  if (type.cube()) {
+  guess.samples = type.multisampled ? 4 : 1;
+  guess.isBlank = type.multisampled || type.access == ir::Access::Write;
+  if (type.storageFormat && type.dimension == Dimension::D2Array) {
+    sizes({targetSize.width, targetSize.height, 4}, {});
+  } else if (type.storageFormat && type.dimension == Dimension::D3) {
+    sizes({64, 64, 64}, {});
+  } else if (type.cube()) {
     sizes({256, 256, kCubeFaces}, {{1024, 1024, kCubeFaces}});
   } else if (type.dimension == Dimension::D3) {
     sizes({64, 64, 64}, {{256, 256, 256}});
@@ -81,10 +92,11 @@ frame::Image givenImage(const TextureSetting& setting, const ir::TextureType& ty
     return makeImage(pattern, seedOf(setting.name));
   }
   frame::Image image = readImage(setting.file);
-  if (type.depth) {
+  if (type.depth || type.storageFormat) {
     image.bytes = frame::convertTexels(image.bytes, image.format, fittingFormat(type));
   }
-  if (type.depth || image.format == TextureFormat::RGBA8Unorm) image.format = fittingFormat(type);
+  if (type.depth || type.storageFormat || image.format == TextureFormat::RGBA8Unorm)
+    image.format = fittingFormat(type);
   if (type.cube()) {
     const size_t faceBytes = image.bytes.size();
     image.size.depth = kCubeFaces;
@@ -99,6 +111,10 @@ frame::Image givenImage(const TextureSetting& setting, const ir::TextureType& ty
 void checkFit(const std::string& name, const frame::Image& image, Filtering filtering,
               const ir::TextureType& type) {
   const ir::FormatInfo& format = ir::info(image.format);
+  if (type.multisampled) {
+    throw inputError("'{}' is multisampled, so only an earlier pass of a scene file can fill it",
+                     name);
+  }
   if (!fits(format, type)) {
     throw inputError("the shader cannot read '{}' from {}; it needs a format such as {}", name,
                      format.name, ir::info(fittingFormat(type)).name);
@@ -144,13 +160,59 @@ class TextureBinder {
     bound_.guessed.push_back(std::move(guess));
   }
 
+  /// A sampler that is declared on its own filters as the most limited of its textures does.
+  void bindSeparateSamplers(std::span<const frame::Binding> existing) {
+    // It owns nothing, and lasts no longer than this call.
+    const std::shared_ptr<const ir::Module> module(std::shared_ptr<void>(), &module_);
+    std::vector<frame::Slot> slots;
+    for (size_t entry = 0; entry < module_.entryPoints.size(); ++entry) {
+      std::ranges::move(frame::slotsOf({module, entry}), std::back_inserter(slots));
+    }
+    for (const frame::Slot& slot : slots) {
+      if (slot.type->kind != ir::TypeKind::Sampler ||
+          frame::findBinding(existing, slot.point) != nullptr || isBound(slot.point))
+        continue;
+      Sampling sampling{Filtering::Mipmap, frame::Wrap::Repeat};
+      for (const frame::Slot& texture : slots) {
+        if (std::ranges::count(texture.samplers, slot.point) == 0) continue;
+        const Sampling own = samplingOf(texture, existing);
+        sampling = {std::min(sampling.filtering, own.filtering), std::min(sampling.wrap, own.wrap)};
+        if (texture.type->texture.depth && !slot.type->comparison)
+          sampling.filtering = Filtering::Nearest;
+      }
+      bound_.bindings.push_back({slot.point, frame_.samplers.add(makeSampler(
+                                                 sampling.filtering, sampling.wrap, *slot.type))});
+    }
+  }
+
+  bool isBound(ir::BindingPoint point) const {
+    return frame::findBinding(bound_.bindings, point) != nullptr;
+  }
   BoundTextures finish() { return std::move(bound_); }
 
  private:
+  struct Sampling {
+    Filtering filtering;
+    frame::Wrap wrap;
+  };
+
+  Sampling samplingOf(const frame::Slot& texture, std::span<const frame::Binding> existing) const {
+    if (const auto own = samplings_.find(texture.point); own != samplings_.end())
+      return own->second;
+    const frame::Binding* binding = frame::findBinding(existing, texture.point);
+    const auto* view =
+        binding == nullptr ? nullptr : std::get_if<frame::TextureView>(&binding->resource);
+    if (view == nullptr) return {Filtering::Nearest, frame::Wrap::Clamp};
+    return {
+        defaultFiltering(ir::info(frame_.textures[view->texture].format), texture.type->texture),
+        frame::Wrap::Clamp};
+  }
+
   frame::TextureId bind(const ir::Global& global, frame::Texture texture, Filtering filtering,
                         frame::Wrap wrap) {
     const frame::TextureId id = frame_.textures.add(std::move(texture));
     bound_.bindings.push_back({global.binding, frame::TextureView{id}});
+    samplings_[global.binding] = {filtering, wrap};
     if (global.sampler) {
       const ir::Global& sampler = module_[global.sampler];
       bound_.bindings.push_back({sampler.binding, frame_.samplers.add(makeSampler(
@@ -162,6 +224,7 @@ class TextureBinder {
   frame::Frame& frame_;
   const ir::Module& module_;
   BoundTextures bound_;
+  std::map<ir::BindingPoint, Sampling> samplings_;
 };
 
 bool isTexture(const ir::Module& module, ir::GlobalId id) {
@@ -183,11 +246,22 @@ void checkNames(const ir::Module& module, std::span<const TextureSetting> settin
 }  // namespace
 
 frame::Texture GuessedTexture::make() const {
+  if (isBlank) {
+    return {.name = name,
+            .format = pattern.format,
+            .dimension = dimension,
+            .size = pattern.size,
+            .samples = samples};
+  }
   return frame::makeTexture(name, makeImage(pattern, seedOf(name)), dimension,
                             filtering == Filtering::Mipmap);
 }
 
 Assumption GuessedTexture::assumption() const {
+  if (isBlank) {
+    return {name, fmt::format("{} {} zeros", toString(pattern.size), ir::info(pattern.format).name),
+            samples > 1 ? "a pass of a scene file" : "--size WxH"};
+  }
   constexpr std::array kFilterings{"nearest", "linear", "mipmap"};
   return {name,
           fmt::format("{} {} noise, {}, {}", toString(pattern.size), ir::info(pattern.format).name,
@@ -209,10 +283,7 @@ BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
                            std::span<const TextureSetting> settings, frame::Extent targetSize,
                            std::span<const frame::Binding> existing) {
   checkNames(module, settings);
-  std::set<ir::GlobalId> used;
-  for (const ir::EntryPoint& entry : module.entryPoints) {
-    for (const ir::GlobalId id : ir::usedGlobals(module, entry.function)) used.insert(id);
-  }
+  const std::set<ir::GlobalId> used = globalsInUse(module);
   TextureBinder binder(frame, module);
   for (const ir::GlobalId id : module.globals.ids()) {
     if (!isTexture(module, id) || frame::findBinding(existing, module[id].binding)) continue;
@@ -221,11 +292,12 @@ BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
                                       [&](const TextureSetting& s) { return s.name == name; });
     if (setting != settings.rend()) {
       binder.bindGiven(module[id], *setting);
-    } else if (used.contains(id)) {
+    } else if (used.contains(id) && !binder.isBound(module[id].binding)) {
       binder.bindGuessed(module[id],
                          guessTexture(name, module[module[id].type].texture, targetSize));
     }
   }
+  binder.bindSeparateSamplers(existing);
   return binder.finish();
 }
 

@@ -23,6 +23,9 @@ struct GuessedTexture {
   std::optional<frame::Extent> largerSize;
   ir::Dimension dimension = ir::Dimension::D2;
   frame::TextureId id;
+  uint32_t samples = 1;
+  /// It is only written, or is multisampled and so cannot be filled.
+  bool isBlank = false;
 
   frame::Texture make() const;
   Assumption assumption() const;

@@ -30,16 +30,31 @@ enum class UniformMeaning : uint8_t {
   Mouse,
   Date,
   Matrix,
+  // How much work there is for a kernel. These are guesses, since a name says little.
+  Elements,
+  Columns,
+  Rows,
+  GridSize,
+  Shape,    ///< Of a tensor, outermost side first.
+  Strides,  ///< Of that shape.
 };
 
 /// By the last name of `path`, where the type of one element fits that name.
 UniformMeaning meaningOf(std::string_view path, const ir::Type& type);
+
+/// For an integer of a shader that computes or reads storage, where it bounds no loop.
+UniformMeaning workMeaningOf(std::string_view path, const ir::Type& type);
+
+constexpr bool measuresWork(UniformMeaning meaning) {
+  return meaning >= UniformMeaning::Elements;
+}
 
 /// What the well-known uniforms tell a shader about.
 struct Surroundings {
   frame::Extent targetSize;
   double time = 0;
   std::array<frame::Extent, 4> channelSizes;
+  uint32_t elements = 1;  ///< In the storage buffers.
 };
 
 /// One element of a uniform whose meaning is known. Matrices are the identity.

@@ -1,116 +1,36 @@
 #include "scene/uniforms.hpp"
 
 #include <algorithm>
-#include <cfloat>
-#include <cmath>
-#include <cstring>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "base/error.hpp"
-#include "base/half.hpp"
 #include "base/suggest.hpp"
-#include "ir/walk.hpp"
+#include "scene/reads.hpp"
+#include "scene/scalars.hpp"
 
 namespace matiz::scene {
 namespace {
 
 using Meaning = UniformMeaning;
 
-/// `lights[1].colour` becomes `lights[].colour`.
-std::string withoutIndices(std::string_view path) {
-  std::string result;
-  bool inBrackets = false;
-  for (const char c : path) {
-    inBrackets = inBrackets && c != ']';
-    if (!inBrackets) result += c;
-    inBrackets = inBrackets || c == '[';
-  }
-  return result;
-}
-
-/// The path of what a pointer into a global points at, without indices.
-std::string pathOf(const ir::Module& module, ir::ValueId pointer) {
-  std::string path;
-  for (; module[pointer].op != ir::Op::Global; pointer = module[pointer].operands[0]) {
-    const ir::Instruction& step = module[pointer];
-    const ir::Type& whole = module[module.typeOf(step.operands[0]).element];
-    if (step.op == ir::Op::Member) path.insert(0, "." + whole.members[step.immediate].name);
-    if (step.op == ir::Op::Index) path.insert(0, "[]");
-  }
-  const std::string& name = module[pointer].name;
-  return name.empty() && !path.empty() ? path.substr(1) : name + path;
-}
-
-/// The parts of uniforms that one stage reads, member by member.
-class Reads {
- public:
-  Reads(const ir::Module& module, ir::Stage stage) {
-    for (const ir::EntryPoint& entry : module.entryPoints) {
-      if (entry.stage != stage) continue;
-      ir::walkReachable(module, entry.function, [&](ir::ValueId id) { add(module, id); });
-    }
-  }
-
-  bool includes(const ir::Field& field) const {
-    const std::string path = withoutIndices(field.path);
-    return std::any_of(paths_.begin(), paths_.end(), [&](const std::string& read) {
-      return isWithin(path, read) || isWithin(read, path);
-    });
-  }
-
- private:
-  static bool isWithin(std::string_view part, std::string_view whole) {
-    if (!part.starts_with(whole)) return false;
-    part.remove_prefix(whole.size());
-    return whole.empty() || part.empty() || part[0] == '.' || part[0] == '[';
-  }
-
-  void add(const ir::Module& module, ir::ValueId id) {
-    if (module.typeOf(id).kind == ir::TypeKind::Pointer) return;
-    for (const ir::ValueId operand : module[id].operands) {
-      const ir::Type& type = module.typeOf(operand);
-      if (type.kind == ir::TypeKind::Pointer && type.space == ir::AddressSpace::Uniform &&
-          module[ir::rootOf(module, operand)].op == ir::Op::Global) {
-        paths_.insert(pathOf(module, operand));
-      }
-    }
-  }
-
-  std::set<std::string> paths_;
-};
-
 bool isTime(Meaning meaning) {
   return meaning == Meaning::Time || meaning == Meaning::FrameNumber;
-}
-
-bool holds(ir::ScalarKind kind, double value) {
-  const bool isWhole = value == std::trunc(value);
-  switch (kind) {
-    case ir::ScalarKind::Bool: return value == 0 || value == 1;
-    case ir::ScalarKind::Int: return isWhole && value >= INT32_MIN && value <= INT32_MAX;
-    case ir::ScalarKind::Uint: return isWhole && value >= 0 && value <= UINT32_MAX;
-    default: return std::abs(value) <= FLT_MAX;
-  }
-}
-
-/// Returns the end of what it wrote.
-std::byte* writeScalar(ir::ScalarKind kind, double value, std::byte* to) {
-  const auto write = [&](auto bits) {
-    std::memcpy(to, &bits, sizeof bits);
-    return to + sizeof bits;
-  };
-  if (kind == ir::ScalarKind::Half) return write(toHalf(value));
-  if (kind == ir::ScalarKind::Float) return write(static_cast<float>(value));
-  return write(static_cast<uint32_t>(std::llround(value)));
 }
 
 }  // namespace
 
 Uniforms::Uniforms(std::shared_ptr<const ir::Module> module) : module_(std::move(module)) {
-  const Reads vertexReads(*module_, ir::Stage::Vertex);
-  const Reads fragmentReads(*module_, ir::Stage::Fragment);
+  const Reads vertexReads = Reads::ofStage(*module_, ir::Stage::Vertex);
+  const Reads fragmentReads = Reads::ofStage(*module_, ir::Stage::Fragment);
+  const Reads computeReads = Reads::ofStage(*module_, ir::Stage::Compute);
+  const Reads loopReads = Reads::ofLoopTests(*module_);
+  const bool hasWork =
+      module_->findEntryPoint(ir::Stage::Compute) != nullptr ||
+      std::count_if(module_->globals.begin(), module_->globals.end(), [](const ir::Global& global) {
+        return global.space == ir::AddressSpace::Storage;
+      }) != 0;
   for (const ir::GlobalId id : module_->globals.ids()) {
     const ir::Global& global = (*module_)[id];
     if (global.space != ir::AddressSpace::Uniform) continue;
@@ -119,8 +39,15 @@ Uniforms::Uniforms(std::shared_ptr<const ir::Module> module) : module_(std::move
     if (!initial.empty()) defaults = module_->asConstant(initial[0])->scalars;
     for (const ir::Field& field : ir::fieldsOf(*module_, id)) {
       const bool isUsedByVertices = vertexReads.includes(field);
-      uniforms_.push_back({field, global.binding, meaningOf(field.path, (*module_)[field.type]),
-                           isUsedByVertices || fragmentReads.includes(field), isUsedByVertices});
+      const bool isUsed =
+          isUsedByVertices || fragmentReads.includes(field) || computeReads.includes(field);
+      Meaning meaning = meaningOf(field.path, (*module_)[field.type]);
+      if (meaning == Meaning::Unknown && hasWork) {
+        meaning = workMeaningOf(field.path, (*module_)[field.type]);
+        // A loop over a whole buffer in each invocation would never end.
+        if (meaning == Meaning::Elements && loopReads.includes(field)) meaning = Meaning::Unknown;
+      }
+      uniforms_.push_back({field, global.binding, meaning, isUsed, isUsedByVertices});
       takeDefaults(uniforms_.back(), defaults);
     }
   }
@@ -137,16 +64,28 @@ void Uniforms::takeDefaults(Uniform& uniform, std::span<const ir::Scalar>& defau
   }
 }
 
-std::optional<Uniforms::Place> Uniforms::find(const std::string& name) const {
+std::optional<Uniforms::Place> Uniforms::findPath(const std::string& path) const {
   for (size_t i = 0; i < uniforms_.size(); ++i) {
     const ir::Field& field = uniforms_[i].field;
-    if (name == field.path) return Place{i};
-    if (!name.starts_with(field.path + '[')) continue;
+    if (path == field.path) return Place{i};
+    if (!path.starts_with(field.path + '[')) continue;
     for (uint32_t element = 0; element < field.arrayLength; ++element) {
-      if (name == fmt::format("{}[{}]", field.path, element)) return Place{i, element};
+      if (path == fmt::format("{}[{}]", field.path, element)) return Place{i, element};
     }
   }
   return {};
+}
+
+std::optional<Uniforms::Place> Uniforms::find(const std::string& name) const {
+  if (const std::optional<Place> place = findPath(name)) return place;
+  const size_t bracket = name.ends_with(']') ? name.rfind('[') : name.npos;
+  const std::string ending = '.' + name.substr(0, bracket);
+  std::set<std::string> paths;
+  for (const Uniform& uniform : uniforms_) {
+    if (uniform.field.path.ends_with(ending)) paths.insert(uniform.field.path);
+  }
+  if (paths.size() != 1) return {};
+  return findPath(*paths.begin() + name.substr(ending.size() - 1));
 }
 
 Uniforms::Place Uniforms::require(const std::string& name) const {
@@ -164,6 +103,12 @@ Uniforms::Place Uniforms::require(const std::string& name) const {
     if ((*module_)[id].space == ir::AddressSpace::Handle && module_->nameOf(id) == name) {
       throw inputError("'{0}' is a texture; give it with --texture {0}=FILE", name);
     }
+    if ((*module_)[id].space == ir::AddressSpace::Storage && module_->nameOf(id) == name) {
+      throw inputError("'{0}' is a storage buffer; give it with --buffer {0}=FILE", name);
+    }
+  }
+  for (const ir::ValueId id : (*module_)[module_->root].instructions) {
+    if ((*module_)[id].op == ir::Op::Override) names.push_back((*module_)[id].name);
   }
   throw inputError("the shader declares no uniform '{}'{}", name, didYouMean(name, names));
 }
@@ -194,6 +139,11 @@ void Uniforms::assign(const Place& place, const UniformSetting& setting) {
     const std::span element = std::span(values).subspan(i * each, each);
     uniform.given[first + i].assign(element.begin(), element.end());
   }
+  // A vertex and a fragment module may each declare it.
+  for (Uniform& other : uniforms_) {
+    if (other.field.path == uniform.field.path && other.field.type == uniform.field.type)
+      other.given = uniform.given;
+  }
 }
 
 void Uniforms::set(const UniformSetting& setting) {
@@ -217,6 +167,12 @@ std::vector<double> Uniforms::valueOf(const Uniform& uniform, uint32_t element,
     return given->second;
   }
   const ir::Type& type = (*module_)[uniform.field.type];
+  if (measuresWork(uniform.meaning) && guess == ValueGuess::Second) {
+    Surroundings half = surroundings;
+    half.elements = (half.elements + 1) / 2;
+    half.targetSize.height = (half.targetSize.height + 1) / 2;
+    return knownValue(uniform.meaning, type, element, half);
+  }
   if (uniform.meaning != Meaning::Unknown) {
     return knownValue(uniform.meaning, type, element, surroundings);
   }
@@ -227,7 +183,10 @@ std::vector<double> Uniforms::valueOf(const Uniform& uniform, uint32_t element,
 std::map<ir::BindingPoint, frame::Bytes> Uniforms::buffers(const Surroundings& surroundings,
                                                            ValueGuess guess) const {
   std::map<ir::BindingPoint, frame::Bytes> buffers;
-  for (const Uniform& uniform : uniforms_) {
+  // Other entry points may have other uniforms at the same binding, so those in use go last.
+  std::vector<std::reference_wrapper<const Uniform>> ordered(uniforms_.begin(), uniforms_.end());
+  std::ranges::stable_partition(ordered, [](const Uniform& uniform) { return !uniform.isUsed; });
+  for (const Uniform& uniform : ordered) {
     frame::Bytes& bytes = buffers[uniform.binding];
     if (bytes.empty()) bytes.resize(ir::bufferSize(*module_, uniform.binding));
     const ir::Field& field = uniform.field;
@@ -284,13 +243,15 @@ std::vector<Assumption> Uniforms::assumptionsWhere(const Surroundings& surroundi
 std::vector<Assumption> Uniforms::assumptions(const Surroundings& surroundings) const {
   return assumptionsWhere(surroundings, [](const Uniform& uniform) {
     return uniform.meaning == Meaning::Unknown || uniform.meaning == Meaning::Matrix ||
-           uniform.meaning == Meaning::Mouse || uniform.meaning == Meaning::Date;
+           uniform.meaning == Meaning::Mouse || uniform.meaning == Meaning::Date ||
+           measuresWork(uniform.meaning);
   });
 }
 
-std::vector<Assumption> Uniforms::openAssumptions() const {
-  return assumptionsWhere({}, [](const Uniform& uniform) {
-    return uniform.meaning == Meaning::Unknown && !uniform.isUsedByVertices;
+std::vector<Assumption> Uniforms::openAssumptions(const Surroundings& surroundings) const {
+  return assumptionsWhere(surroundings, [](const Uniform& uniform) {
+    return measuresWork(uniform.meaning) ||
+           (uniform.meaning == Meaning::Unknown && !uniform.isUsedByVertices);
   });
 }
 

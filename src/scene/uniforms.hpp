@@ -18,6 +18,7 @@ class Uniforms {
  public:
   explicit Uniforms(std::shared_ptr<const ir::Module> module);
 
+  /// A member may go by the end of its path, where no other has the same.
   bool declares(const std::string& name) const;
   /// An array takes all its values, or from `name[i]` on as many elements as there are.
   void set(const UniformSetting& setting);
@@ -34,7 +35,7 @@ class Uniforms {
   /// All that do not follow from the time and the sizes.
   std::vector<Assumption> assumptions(const Surroundings& surroundings) const;
   /// Those that ValueGuess::Second changes.
-  std::vector<Assumption> openAssumptions() const;
+  std::vector<Assumption> openAssumptions(const Surroundings& surroundings) const;
 
  private:
   struct Uniform {
@@ -56,6 +57,7 @@ class Uniforms {
 
   /// Consumes the front of a declaration's initial value.
   void takeDefaults(Uniform& uniform, std::span<const ir::Scalar>& defaults) const;
+  std::optional<Place> findPath(const std::string& path) const;
   std::optional<Place> find(const std::string& name) const;
   Place require(const std::string& name) const;
   void assign(const Place& place, const UniformSetting& setting);

@@ -47,7 +47,8 @@ class FullscreenVertex {
 
   ValueId valueFor(VertexMeaning meaning, uint32_t width) const {
     switch (meaning) {
-      case VertexMeaning::Position: return extend(clip_, 0.5, width);
+      // In front of a camera at the origin, which looks along -z.
+      case VertexMeaning::Position: return extend(clip_, -0.5, width);
       case VertexMeaning::Uv: return extend(uv(), 0, width);
       case VertexMeaning::Normal:
         return extend(build_.op(Op::Multiply, {clip_, number(0.5)}), 1, width);

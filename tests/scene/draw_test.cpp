@@ -44,7 +44,7 @@ TEST_F(Draw, FeedsVaryingsByNameAndType) {
               isTexel(0.0625, 0.875, 0.0625, 0.875));
   EXPECT_THAT(topLeft("in vec3 vNormal; flat in int id;", "vec4(vNormal, id)"),
               isTexel(-0.4375, 0.375, 1, 1));
-  EXPECT_THAT(topLeft("in vec4 worldPos;", "worldPos"), isTexel(-0.875, 0.75, 0.5, 1));
+  EXPECT_THAT(topLeft("in vec4 worldPos;", "worldPos"), isTexel(-0.875, 0.75, -0.5, 1));
   options.cull = frame::Cull::Front;
   EXPECT_THAT(topLeft("", "vec4(1)"), isTexel(0, 0, 0, 0));
 }

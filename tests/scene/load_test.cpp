@@ -117,7 +117,7 @@ TEST_F(Load, ContentTellsTheStagesApart) {
   const std::string fragment = folder.write("two.txt", kFragment);
   EXPECT_EQ(readSources(std::vector{vertex, fragment}).name, "two");
   EXPECT_EQ(readSources(std::vector{fragment, vertex}).name, "two");
-  EXPECT_THAT(errorOf("@fragment\nfn main() {}"), HasSubstr("is WGSL"));
+  EXPECT_THAT(errorOf("@fragment\nfn main() { let a = b; }"), HasSubstr("a.frag:2:21"));
 }
 
 TEST_F(Load, FindsIncludes) {

@@ -26,6 +26,7 @@ class PassMaker {
     } else {
       addRenderPass();
     }
+    if (made_.inputs) made_.inputs->applyOverrides(frame_);
     made_.aim(frame_);
     for (frame::Texture& texture : frame_.textures) {
       if (texture.followsScreen) continue;
@@ -119,7 +120,8 @@ class PassMaker {
         .bindings = made_.inputs->bindings(), .count = 3, .instanceCount = pass_.instances};
     if (pass_.hasOwnVertex) {
       Scene scene{std::move(frame_)};
-      addGeometry(scene, pipeline, draw, pass_.vertices);
+      addGeometry(scene, pipeline, draw,
+                  {.vertexCount = pass_.vertices, .instanceCount = pass_.instances});
       frame_ = std::move(scene.frame);
       for (Assumption& assumption : scene.assumed) {
         assumption.option = assumption.name == "vertices" ? "vertices = N" : "meshes = [...]";

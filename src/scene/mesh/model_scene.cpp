@@ -92,6 +92,7 @@ void drawWithShaders(Scene& scene, frame::RenderPass pass, const frame::RenderPi
                       besideFile);
   const ModelDraws draws =
       addDraws(frame, pass, model, pipeline, inputs.bindings(), options.uniforms);
+  inputs.applyOverrides(frame);
   frame.steps.emplace_back(std::move(pass));
   scene.otherGuesses = inputs.otherGuesses(frame);
   addCameras(scene, model, draws, options);
