@@ -33,7 +33,7 @@ class Dialects : public PictureTest {
   scene::Options options{.size = {{1, 1}}, .format = ir::TextureFormat::RGBA32Float};
 };
 
-TEST_F(Dialects, ConvertsLateAndPicksTheNearestOverload) {
+TEST_P(Dialects, ConvertsLateAndPicksTheNearestOverload) {
   EXPECT_THAT(
       desktop(R"(uniform int n = 7; float f(float x) { return 1; } float f(int x) { return 2; }
                          void half_(int a, out int b) { b = a / 2; })",
@@ -41,14 +41,14 @@ TEST_F(Dialects, ConvertsLateAndPicksTheNearestOverload) {
       ElementsAre(4.5, 21, 3, 1));
 }
 
-TEST_F(Dialects, ArraysOfArraysKeepTheirOrder) {
+TEST_P(Dialects, ArraysOfArraysKeepTheirOrder) {
   EXPECT_THAT(
       desktop("uniform float a[2][3] = {{1, 2, 3}, {4, 5, 6}}; uniform mat2 m = {{1, 2}, {3, 4}};",
               "o = vec4(a[1][0], a[0][2], a.length() * 10 + a[0].length(), m[1].x);"),
       ElementsAre(4, 3, 23, 3));
 }
 
-TEST_F(Dialects, Bits) {
+TEST_P(Dialects, Bits) {
   EXPECT_THAT(desktop("uniform int n = -16; uniform uint z = 0;",
                       "o = vec4(bitCount(n), findMSB(n), findLSB(z), bitfieldExtract(n, 2, 4));"),
               ElementsAre(28, 3, -1, -4));
@@ -63,13 +63,13 @@ TEST_F(Dialects, Bits) {
               ElementsAre(0.75, 4, 3, 25));
 }
 
-TEST_F(Dialects, AGatherStartsAtTheUpperLeft) {
+TEST_P(Dialects, AGatherStartsAtTheUpperLeft) {
   addTexture("t", {1, 2, 3, 4});
   EXPECT_THAT(desktop("uniform sampler2D t;", "o = textureGather(t, vec2(0.5));"),
               ElementsAre(1, 2, 4, 3));
 }
 
-TEST_F(Dialects, AMemberArrivesAtItsOffset) {
+TEST_P(Dialects, AMemberArrivesAtItsOffset) {
   options.uniforms = {{"p.a", {1, 2}}, {"p.b", {3, 4}}};
   EXPECT_THAT(desktop("layout(push_constant) uniform P { layout(offset = 16) vec2 a; layout(offset "
                       "= 64) vec2 b; } p;",
@@ -77,7 +77,7 @@ TEST_F(Dialects, AMemberArrivesAtItsOffset) {
               ElementsAre(1, 2, 3, 4));
 }
 
-TEST_F(Dialects, ALoopIndexPicksASampler) {
+TEST_P(Dialects, ALoopIndexPicksASampler) {
   addTexture("t[0]", {1, 1, 1, 1});
   addTexture("t[1]", {2, 2, 2, 2});
   addTexture("t[2]", {3, 3, 3, 3});
@@ -90,13 +90,15 @@ TEST_F(Dialects, ALoopIndexPicksASampler) {
               ElementsAre(1, 2, 3, 321));
 }
 
-TEST_F(Dialects, ThreesColourFunctions) {
+TEST_P(Dialects, ThreesColourFunctions) {
   EXPECT_THAT(colourOf(R"(void main() {
       vec4 grey = vec4(gl_FragCoord.x);
       gl_FragColor = vec4(sRGBTransferOETF(grey).r, sRGBTransferEOTF(grey).r, luminance(vec3(0, 1, 0)), 1);
     })"),
               testing::Pointwise(testing::DoubleNear(1e-3), {0.7354, 0.2140, 0.7152, 1.0}));
 }
+
+MATIZ_ON_BACKENDS(Dialects, device::Backend::WebGpu);
 
 }  // namespace
 }  // namespace matiz::test

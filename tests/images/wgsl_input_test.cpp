@@ -23,7 +23,7 @@ class WgslInput : public PictureTest {
   scene::Options options{.size = {{20, 10}}, .format = ir::TextureFormat::RGBA32Float};
 };
 
-TEST_F(WgslInput, AKernelCoversItsTexture) {
+TEST_P(WgslInput, AKernelCoversItsTexture) {
   options.uniforms = {{"side", {4}}, {"gain", {3}}};
   options.buffers = {{.name = "values",
                       .kind = scene::BufferSetting::Kind::Random,
@@ -43,7 +43,7 @@ TEST_F(WgslInput, AKernelCoversItsTexture) {
   EXPECT_THAT(render(scene.frame).at(19, 9), ElementsAre(19, 9, 6, 7));
 }
 
-TEST_F(WgslInput, TakesTheFirstEntryPointUnlessOneIsNamed) {
+TEST_P(WgslInput, TakesTheFirstEntryPointUnlessOneIsNamed) {
   const std::string source = R"(
     override scale = 1.0;
     @fragment fn first() -> @location(0) vec4f { return vec4f(scale); }
@@ -61,7 +61,7 @@ TEST_F(WgslInput, TakesTheFirstEntryPointUnlessOneIsNamed) {
   EXPECT_THAT(errorFrom([&] { load(source); }), HasSubstr("it has first, second, kernel"));
 }
 
-TEST_F(WgslInput, EachModuleAndMaterialOfTheCorpusRuns) {
+TEST_P(WgslInput, EachModuleAndMaterialOfTheCorpusRuns) {
   const char* corpus = std::getenv("MATIZ_CORPUS");
   if (corpus == nullptr) GTEST_SKIP() << "MATIZ_CORPUS is not set";
   for (const char* folder : {"/wgsl", "/three"}) {
@@ -73,6 +73,8 @@ TEST_F(WgslInput, EachModuleAndMaterialOfTheCorpusRuns) {
     }
   }
 }
+
+MATIZ_ON_BACKENDS(WgslInput, device::Backend::WebGpu);
 
 }  // namespace
 }  // namespace matiz::test
