@@ -90,27 +90,6 @@ class BufferFiller {
   Random random_;
 };
 
-frame::Buffer givenBuffer(const BufferShape& shape, const BufferSetting& setting) {
-  const uint32_t least = shape.fixedElements.value_or(1);
-  if (setting.kind == BufferSetting::Kind::File) {
-    const std::string text = readBytes(setting.file, limits::kResourceBytes);
-    if (text.size() < shape.head + (uint64_t{shape.stride} * least)) {
-      throw inputError("'{}' has {} bytes, and '{}' needs at least {}", setting.file, text.size(),
-                       shape.name, bytesFor(shape, least));
-    }
-    const std::span<const std::byte> given = std::as_bytes(std::span(text));
-    frame::Bytes bytes((given.size() + 3) / 4 * 4);
-    std::ranges::copy(given, bytes.begin());
-    return {shape.name, bytes.size(), frame::share(std::move(bytes))};
-  }
-  if (setting.elements < least) {
-    throw inputError("'{}' has {} elements, not {}", shape.name, least, setting.elements);
-  }
-  if (setting.kind == BufferSetting::Kind::Zeros)
-    return {shape.name, bytesFor(shape, setting.elements)};
-  return BufferFiller(shape, Pattern::Kind::Noise, setting.range).make(setting.elements);
-}
-
 uint32_t mostGuessedElements(const BufferShape& shape) {
   return std::max(shape.elementsIn(std::max<uint64_t>(kMostGuessedBytes, shape.head)), 1U);
 }
@@ -175,6 +154,27 @@ Assumption GuessedBuffer::assumption() const {
   return {shape.name,
           fmt::format("{} element{} of small random numbers", elements, elements == 1 ? "" : "s"),
           fmt::format("--buffer {}=FILE", shape.name)};
+}
+
+frame::Buffer givenBuffer(const BufferShape& shape, const BufferSetting& setting) {
+  const uint32_t least = shape.fixedElements.value_or(1);
+  if (setting.kind == BufferSetting::Kind::File) {
+    const std::string text = readBytes(setting.file, limits::kResourceBytes);
+    if (text.size() < shape.head + (uint64_t{shape.stride} * least)) {
+      throw inputError("'{}' has {} bytes, and '{}' needs at least {}", setting.file, text.size(),
+                       shape.name, bytesFor(shape, least));
+    }
+    const std::span<const std::byte> given = std::as_bytes(std::span(text));
+    frame::Bytes bytes((given.size() + 3) / 4 * 4);
+    std::ranges::copy(given, bytes.begin());
+    return {shape.name, bytes.size(), frame::share(std::move(bytes))};
+  }
+  if (setting.elements < least) {
+    throw inputError("'{}' has {} elements, not {}", shape.name, least, setting.elements);
+  }
+  if (setting.kind == BufferSetting::Kind::Zeros)
+    return {shape.name, bytesFor(shape, setting.elements)};
+  return BufferFiller(shape, Pattern::Kind::Noise, setting.range).make(setting.elements);
 }
 
 BoundBuffers bindBuffers(frame::Frame& frame, const ir::Module& module,

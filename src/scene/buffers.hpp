@@ -45,6 +45,8 @@ struct GuessedBuffer {
   Assumption assumption() const;
 };
 
+frame::Buffer givenBuffer(const BufferShape& shape, const BufferSetting& setting);
+
 struct BoundBuffers {
   std::vector<frame::Binding> bindings;
   std::vector<GuessedBuffer> guessed;

@@ -159,10 +159,17 @@ Sources readGlsl(std::span<const std::string> paths, std::span<const glsl::Stage
   return sources;
 }
 
-Sources readWgsl(std::span<const std::string> paths, std::span<const glsl::StageSource> stages) {
+Sources readWgsl(std::span<const std::string> paths, std::span<const glsl::StageSource> stages,
+                 const SourceOptions& options) {
   std::vector<SourceFile> files(stages.size());
   std::ranges::transform(stages, files.begin(), &glsl::StageSource::file);
+  // Declarations may come in any order, and at the end the common text moves no line of the shader.
+  for (const std::string& path : options.common) {
+    const std::string text = '\n' + readText(path).text;
+    for (SourceFile& file : files) file.text += text;
+  }
   Sources sources{.module = wgsl::read(files), .filesRead = {paths.begin(), paths.end()}};
+  sources.filesRead.insert(sources.filesRead.end(), options.common.begin(), options.common.end());
   sources.path = vertexFileOf(sources.module) == files.back().name ? paths.front() : paths.back();
   sources.name = parseFileName(sources.path).stem;
   return sources;
@@ -184,8 +191,8 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
     throw inputError("one of '{}' and '{}' is WGSL and the other GLSL; give both in one language",
                      paths.front(), paths.back());
   }
-  Sources sources =
-      isWgsl(stages.front().file) ? readWgsl(paths, stages) : readGlsl(paths, stages, options);
+  Sources sources = isWgsl(stages.front().file) ? readWgsl(paths, stages, options)
+                                                : readGlsl(paths, stages, options);
   keepEntryPoints(sources.module, options.entryPoints);
   return sources;
 }

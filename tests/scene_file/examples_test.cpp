@@ -36,5 +36,11 @@ TEST(Examples, ShowSomethingAndAgreeOnBothBackEnds) {
             0.5);
 }
 
+TEST(Examples, TheComputePassFillsWhatIsShown) {
+  device::Device* webGpu = test::sharedDevice(device::Backend::WebGpu);
+  if (webGpu == nullptr) GTEST_SKIP() << "no device";
+  EXPECT_GT(colorCount(renderExample(*webGpu, "compute")), 30);
+}
+
 }  // namespace
 }  // namespace matiz::scene::file

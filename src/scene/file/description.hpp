@@ -50,9 +50,7 @@ struct TextureSpec {
 
 struct BufferSpec {
   Name name;
-  std::string file;
-  uint32_t count = 0;
-  std::optional<std::array<double, 2>> random;
+  BufferSetting source;
 };
 
 struct UniformSpec {

@@ -72,6 +72,27 @@ void overrideTexture(Project& project, const TextureSetting& setting) {
                    didYouMean(address.name, namesOf(textures)));
 }
 
+void overrideBuffer(Project& project, const BufferSetting& setting) {
+  std::vector<BufferSpec>& buffers = project.scene.buffers;
+  if (BufferSpec* declared = findNamed(buffers, setting.name)) {
+    *declared = {{setting.name}, setting};
+    return;
+  }
+  const Address address = addressOf(project, setting.name);
+  bool isBound = false;
+  for (Pass* pass : address.passes) {
+    const ir::GlobalId id = pass->findResource(address.name);
+    if (!id || (*pass->module)[id].space != ir::AddressSpace::Storage) continue;
+    bindOf(*pass, address.name).resource = {setting.name};
+    isBound = true;
+  }
+  if (!isBound) {
+    throw inputError("--buffer: no pass has a storage buffer '{}'{}", setting.name,
+                     didYouMean(address.name, namesOf(buffers)));
+  }
+  buffers.push_back({{setting.name}, setting});
+}
+
 /// Those that draw geometry in colour, or else all that draw in colour. A shadow map keeps its
 /// state.
 std::vector<Pass*> passesForState(Project& project) {
@@ -87,6 +108,8 @@ std::vector<Pass*> passesForState(Project& project) {
 void overrideState(Project& project, const Options& options) {
   for (Pass& pass : project.passes) {
     if (options.samples) pass.samples.reset();
+    if (options.workgroups && pass.isCompute()) pass.dispatch = options.workgroups;
+    if (options.instanceCount && pass.vertices) pass.instances = *options.instanceCount;
     if (options.samples == 1) pass.alphaToCoverage = false;
     if (options.vertexCount && pass.vertices) pass.vertices = options.vertexCount;
   }
@@ -124,6 +147,7 @@ void applyOptions(Project& project, const Options& options) {
   }
   for (const UniformSetting& setting : options.uniforms) overrideUniform(project, setting);
   for (const TextureSetting& setting : options.textures) overrideTexture(project, setting);
+  for (const BufferSetting& setting : options.buffers) overrideBuffer(project, setting);
   overrideState(project, options);
 }
 

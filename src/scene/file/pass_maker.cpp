@@ -1,6 +1,7 @@
 #include "scene/file/pass_maker.hpp"
 
 #include "frame/validate.hpp"
+#include "scene/dispatch.hpp"
 #include "scene/geometry.hpp"
 #include "scene/mesh/draws.hpp"
 
@@ -58,10 +59,11 @@ class PassMaker {
   }
 
   void addComputePass() {
-    frame::Dispatch dispatch{.bindings = made_.inputs->bindings()};
-    dispatch.pipeline = frame_.computePipelines.add({pass_.name.text, shader(ir::Stage::Compute)});
-    dispatch.workgroups = pass_.dispatch.value_or(dispatch.workgroups);
-    frame_.steps.emplace_back(frame::ComputePass{pass_.name.text, {dispatch}});
+    Scene scene{std::move(frame_)};
+    scene::addComputePass(scene, pass_.name.text, shader(ir::Stage::Compute), *made_.inputs, size_,
+                          pass_.dispatch);
+    frame_ = std::move(scene.frame);
+    assume(scene.assumed);
   }
 
   frame::TextureView attach(const Name& name) const {

@@ -51,22 +51,24 @@ TextureSpec readTexture(const Node& node) {
   return spec;
 }
 
-BufferSpec readBuffer(const Node& node) {
+BufferSetting readBuffer(const Node& node) {
+  using Kind = BufferSetting::Kind;
   constexpr Key kKeys[] = {"file", "count", "random"};
-  if (node.kind != Node::Kind::Table) return {node.key, existingFile(node.name())};
+  if (node.kind != Node::Kind::Table) return {.file = existingFile(node.name())};
   node.allowKeys({kKeys});
   const Node* file = node.find("file");
   const Node* count = node.find("count");
   const Node* random = node.find("random");
-  if (file != nullptr && node.children.size() == 1) return {node.key, existingFile(file->name())};
+  if (file != nullptr && node.children.size() == 1) return {.file = existingFile(file->name())};
   if (file != nullptr || count == nullptr) {
     throw node.key.place.error("a buffer takes either 'file', or 'count' and perhaps 'random'");
   }
-  BufferSpec spec{.name = node.key, .count = static_cast<uint32_t>(count->whole(1, UINT32_MAX))};
+  BufferSetting spec{.kind = random == nullptr ? Kind::Zeros : Kind::Random,
+                     .elements = static_cast<uint32_t>(count->whole(1, UINT32_MAX))};
   if (random != nullptr) {
     const std::vector<double> range = random->numbers(2, 2);
     if (range[0] > range[1]) throw random->mismatch("the least value and then the greatest");
-    spec.random = {range[0], range[1]};
+    spec.range = {range[0], range[1]};
   }
   return spec;
 }
@@ -153,7 +155,8 @@ Description readDescription(const std::string& path) {
   if (const Node* node = root.find("warm_up")) scene.warmUp = node->whole(0, kMostWarmUpFrames);
   if (const Node* node = root.find("output")) scene.output = node->name();
   for (const Node& node : root.entries("textures")) scene.textures.push_back(readTexture(node));
-  for (const Node& node : root.entries("buffers")) scene.buffers.push_back(readBuffer(node));
+  for (const Node& node : root.entries("buffers"))
+    scene.buffers.push_back({node.key, readBuffer(node)});
   for (const Node& node : root.entries("cameras")) {
     node.allowKeys({kCameraKeys});
     scene.cameras.push_back(readCamera(node, {node.key}));

@@ -4,6 +4,7 @@
 #include "frame/checker.hpp"
 #include "frame/image.hpp"
 #include "frame/passes.hpp"
+#include "scene/buffers.hpp"
 #include "scene/parse.hpp"
 #include "scene/textures.hpp"
 
@@ -101,6 +102,17 @@ frame::TextureId Resources::texture(const BindSpec& bind, const ir::TextureType&
   return target(bind.resource, type.multisampled ? 4 : 1);
 }
 
+/// The first shader that binds it says what its elements are.
+frame::BufferId Resources::buffer(const Pass& pass, const BindSpec& bind) {
+  frame::BufferId& id = buffers_[bind.resource.text];
+  if (id) return id;
+  const BufferSpec& spec = *findNamed(project_.scene.buffers, bind.resource.text);
+  BufferShape shape = BufferShape::of(*pass.module, pass.findResource(bind.name.text));
+  shape.name = spec.name.text;
+  return id = frame_.buffers.add(
+             spec.name.place.blame([&] { return givenBuffer(shape, spec.source); }));
+}
+
 frame::Sampler Resources::sampler(const BindSpec& bind, const Sampling& sampling,
                                   frame::TextureId texture, bool compares) const {
   const frame::Texture& read = frame_.textures[texture];
@@ -133,10 +145,11 @@ void Resources::bindSamplers(const Pass& pass, std::vector<frame::Binding>& bind
   const ir::Module& module = *pass.module;
   for (const frame::Slot& slot : slotsOfPass(pass)) {
     const BindSpec* bind = findNamed(pass.binds, slot.name);
-    if (bind == nullptr || slot.type->kind != ir::TypeKind::Texture) continue;
+    if (bind == nullptr || slot.type->kind == ir::TypeKind::Sampler) continue;
     bind->resource.place.blame([&] {
       frame::checkBindings({frame_, fmt::format("in pass '{}'", pass.name.text)}, {slot}, bindings);
     });
+    if (slot.type->kind != ir::TypeKind::Texture) continue;
     const frame::TextureId id =
         std::get<frame::TextureView>(frame::findBinding(bindings, slot.point)->resource).texture;
     const ir::GlobalId otherHalf = module[pass.findResource(slot.name)].sampler;
@@ -160,6 +173,9 @@ std::vector<frame::Binding> Resources::bind(const Pass& pass) {
   std::vector<frame::Binding> bindings;
   for (const BindSpec& bind : pass.binds) {
     const ir::Global& global = module[pass.findResource(bind.name.text)];
+    if (global.space == ir::AddressSpace::Storage) {
+      bindings.push_back({global.binding, frame::BufferRange{buffer(pass, bind)}});
+    }
     if (module[global.type].kind != ir::TypeKind::Texture) continue;
     bindings.push_back(
         {global.binding, frame::TextureView{texture(bind, module[global.type].texture)}});

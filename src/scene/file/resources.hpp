@@ -26,6 +26,7 @@ class Resources {
 
  private:
   frame::TextureId texture(const BindSpec& bind, const ir::TextureType& type);
+  frame::BufferId buffer(const Pass& pass, const BindSpec& bind);
   frame::TextureId previous(const Name& name);
   frame::TextureId load(const TextureSpec& spec, const ir::TextureType& type);
   frame::Sampler sampler(const BindSpec& bind, const Sampling& sampling, frame::TextureId texture,
@@ -39,6 +40,7 @@ class Resources {
   std::map<std::pair<std::string, uint32_t>, frame::TextureId> targets_;  ///< By name and samples.
   std::map<std::string, frame::TextureId> previous_;
   std::map<std::string, frame::TextureId> loaded_;
+  std::map<std::string, frame::BufferId> buffers_;
   std::vector<frame::TextureCopy> copies_;
 };
 

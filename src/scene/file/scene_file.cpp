@@ -154,7 +154,7 @@ Project readProject(const std::string& path, const Options& options) {
       project.filesRead.push_back(texture.source->file);
   }
   for (const BufferSpec& buffer : project.scene.buffers) {
-    if (!buffer.file.empty()) project.filesRead.push_back(buffer.file);
+    if (!buffer.source.file.empty()) project.filesRead.push_back(buffer.source.file);
   }
   return project;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ir/layout.hpp"
+#include "scene/overrides.hpp"
 #include "scene/uniforms.hpp"
 
 namespace matiz::scene::file {
@@ -47,7 +48,8 @@ Settings::Settings(const Project& project, const ViewSpec* view, frame::Extent s
 void Settings::checkShared(const UniformSpec& uniform) const {
   const std::string& name = uniform.name.text;
   if (std::any_of(project_.passes.begin(), project_.passes.end(), [&](const Pass& pass) {
-        return pass.module && Uniforms(pass.module).declares(name);
+        return pass.module &&
+               (Uniforms(pass.module).declares(name) || Overrides(pass.module).declares(name));
       })) {
     return;
   }
@@ -125,10 +127,12 @@ std::vector<UniformSetting> Settings::uniformsOf(const Pass& pass) const {
                                             pass.name.text);
   }
   Uniforms declared(pass.module);
+  Overrides constants(pass.module);
   std::vector<const UniformSpec*> specs;
   const auto addDeclared = [&](const std::vector<UniformSpec>& shared) {
     for (const UniformSpec& spec : shared) {
-      if (declared.declares(spec.name.text)) specs.push_back(&spec);
+      if (declared.declares(spec.name.text) || constants.declares(spec.name.text))
+        specs.push_back(&spec);
     }
   };
   addDeclared(project_.scene.uniforms);
@@ -143,6 +147,10 @@ std::vector<UniformSetting> Settings::uniformsOf(const Pass& pass) const {
     const bool hasNumbers = spec->fromCamera.empty();
     settings.push_back({spec->name.text,
                         hasNumbers ? spec->values : cameraValue(*spec, pass.module->coordinates)});
+    if (constants.declares(spec->name.text)) {
+      spec->place.blame([&] { constants.set(settings.back()); });
+      continue;
+    }
     const Place& place = declared.declares(spec->name.text) ? spec->place : spec->name.place;
     place.blame([&] { declared.set(settings.back()); });
   }
