@@ -9,6 +9,10 @@ function(matiz_set_warnings target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports overlapping copies inside std::string's operator+ (GCC bug 105329).
     target_compile_options(${target} PRIVATE -Wno-restrict)
+    # Its optimiser lets inlined initializer lists share a stack slot and then reorders their loads
+    # and stores, which gave wrong enum values. It also doubts that engaged optionals are set.
+    target_compile_options(${target} PRIVATE
+                           "$<$<NOT:$<CONFIG:Debug>>:-fstack-reuse=none;-Wno-maybe-uninitialized>")
   endif()
 endfunction()
 
