@@ -1,5 +1,9 @@
 #include "emit/statement_writer.hpp"
 
+#include <algorithm>
+
+#include "ir/walk.hpp"
+
 namespace matiz::emit {
 
 using namespace ir;
@@ -190,6 +194,13 @@ void StatementWriter::close() {
 bool StatementWriter::alwaysReturns(BlockId block) const {
   if (module_[block].instructions.empty()) return false;
   const Instruction& last = module_[module_[block].instructions.back()];
+  if (last.op == Op::Switch) {
+    return std::ranges::all_of(last.blocks, [&](BlockId arm) {
+      bool breaks = false;
+      walk(module_, arm, [&](ValueId id) { breaks = breaks || module_[id].op == Op::Break; });
+      return !breaks && alwaysReturns(arm);
+    });
+  }
   return last.op == Op::Return || (last.op == Op::If && alwaysReturns(last.blocks[kThen]) &&
                                    alwaysReturns(last.blocks[kElse]));
 }

@@ -91,7 +91,9 @@ void Symbols::addType(TypeId id) {
 std::unordered_set<std::string_view> Symbols::namesUsedBy(FunctionId function) const {
   const References& references = references_[function.index];
   std::unordered_set<std::string_view> names = references.builtins;
-  for (const ValueId value : references.rootValues) names.insert((*this)[value]);
+  for (const ValueId value : references.rootValues) {
+    if (!(*this)[value].empty()) names.insert((*this)[value]);
+  }
   for (const FunctionId callee : references.callees) names.insert((*this)[callee]);
   return names;
 }

@@ -13,13 +13,8 @@ namespace matiz::wgsl {
 using namespace ir;
 using emit::Choice;
 using emit::Precedence;
-using emit::Side;
 
 namespace {
-
-bool isUniform(std::span<const Scalar> scalars) {
-  return std::ranges::all_of(scalars, [&](Scalar scalar) { return scalar == scalars[0]; });
-}
 
 template <class Number>
 Number arithmetic(Op op, Number left, Number right) {
@@ -43,52 +38,19 @@ std::string_view sampleFunction(const TextureCall& call) {
 
 }  // namespace
 
-bool ExpressionWriter::mixesShapes(Op op) {
-  return op == Op::Add || op == Op::Subtract || op == Op::Multiply || op == Op::Divide ||
-         op == Op::Remainder;
-}
-
 void ExpressionWriter::value(ValueId id) {
-  const Instruction& instruction = module_[id];
-  if (instruction.op == Op::Constant || inlining_.isInline(id)) return definition(id);
-  if (precedence(id) == Precedence::Unary) text_ += '*';
-  text_ += symbols_[id];
+  if (isDereferenced(id)) text_ += '*';
+  emit::ExpressionWriter::value(id);
 }
 
 void ExpressionWriter::argument(ValueId id) {
   if (module_.typeOf(id).kind != TypeKind::Pointer) return value(id);
-  if (precedence(id) == Precedence::Unary) {
+  if (isDereferenced(id)) {
     text_ += symbols_[id];
     return;
   }
   text_ += '&';
   value(id);
-}
-
-void ExpressionWriter::operand(ValueId id, Precedence parent, Side side) {
-  const bool isWrapped = needsParentheses(precedence(id), parent, side);
-  if (isWrapped) text_ += '(';
-  value(id);
-  if (isWrapped) text_ += ')';
-}
-
-void ExpressionWriter::negated(ValueId condition) {
-  if (module_[condition].op == Op::Not && inlining_.isInline(condition)) {
-    return value(module_[condition].operands[0]);
-  }
-  text_ += '!';
-  operand(condition, Precedence::Unary);
-}
-
-void ExpressionWriter::narrowed(ValueId id, Precedence parent, Side side) {
-  const bool isWhole = parent == Precedence::Primary;
-  if (isSpread(id)) {
-    if (const Constant* spread = module_.asConstant(id)) {
-      return literal(module_.typeOf(id).scalar, spread->scalars[0]);
-    }
-    id = module_[id].operands[0];
-  }
-  isWhole ? value(id) : operand(id, parent, side);
 }
 
 void ExpressionWriter::zero(TypeId type) {
@@ -109,31 +71,14 @@ bool ExpressionWriter::isConstant(ValueId id, const std::vector<bool>& isNamedCo
                              [&](ValueId operand) { return isConstant(operand, isNamedConstant); });
 }
 
-Precedence ExpressionWriter::precedence(ValueId id) const {
+bool ExpressionWriter::isDereferenced(ValueId id) const {
   const Instruction& instruction = module_[id];
-  if (const Constant* constant = module_.asConstant(id)) {
-    const bool isNegative =
-        module_[constant->type].kind == TypeKind::Scalar && constant->scalars[0].asInt() < 0;
-    return isNegative ? Precedence::Unary : Precedence::Primary;
-  }
-  if (!inlining_.isInline(id)) {
-    const bool isDereferenced = (instruction.op == Op::Parameter || instruction.op == Op::Let) &&
-                                module_[instruction.type].kind == TypeKind::Pointer;
-    return isDereferenced ? Precedence::Unary : Precedence::Primary;
-  }
-  if (instruction.op == Op::Load) return precedence(instruction.operands[0]);
-  if (inlining_[id].choice == Choice::And) return Precedence::LogicalAnd;
-  if (inlining_[id].choice == Choice::Or) return Precedence::LogicalOr;
-  return emit::precedenceOf(instruction.op);
+  return (instruction.op == Op::Parameter || instruction.op == Op::Let) &&
+         module_[instruction.type].kind == TypeKind::Pointer;
 }
 
-bool ExpressionWriter::isSpread(ValueId id) const {
-  const Instruction& instruction = module_[id];
-  if (module_[instruction.type].kind != TypeKind::Vector) return false;
-  if (const Constant* constant = module_.asConstant(id)) return isUniform(constant->scalars);
-  return instruction.op == Op::Construct && inlining_.isInline(id) &&
-         instruction.operands.size() == 1 &&
-         module_.typeOf(instruction.operands[0]).kind == TypeKind::Scalar;
+Precedence ExpressionWriter::precedence(ValueId id) const {
+  return isDereferenced(id) ? Precedence::Unary : emit::ExpressionWriter::precedence(id);
 }
 
 bool ExpressionWriter::isAbstract(ValueId id) const {
@@ -180,62 +125,23 @@ bool ExpressionWriter::wouldChangeAsAbstract(ValueId id) const {
 void ExpressionWriter::definition(ValueId id) {
   const Instruction& instruction = module_[id];
   const std::vector<ValueId>& operands = instruction.operands;
-  switch (instruction.op) {
-    case Op::Constant: return constant(instruction.type, module_.asConstant(id)->scalars);
-    case Op::Let:
-    case Op::Load: return value(operands[0]);
-    case Op::Member: {
-      const Type& base = module_.typeOf(operands[0]);
-      const bool isPointer = base.kind == TypeKind::Pointer;
-      operand(operands[0], Precedence::Primary);
-      text_ += '.';
-      text_ += symbols_.memberNames(isPointer ? base.element
-                                              : module_[operands[0]].type)[instruction.immediate];
-      return;
-    }
-    case Op::Index: return index(instruction);
-    case Op::Swizzle:
-      operand(operands[0], Precedence::Primary);
-      text_ += '.';
-      text_ += instruction.swizzle().letters();
-      return;
-    case Op::Convert: needsSuffix_ = wouldChangeAsAbstract(id); [[fallthrough]];
-    case Op::Construct: return call(symbols_[instruction.type], operands);
-    case Op::Bitcast: return call("bitcast<" + symbols_[instruction.type] + ">", operands);
-    case Op::Call: return call(symbols_[instruction.callee()], operands);
-    case Op::If: return choice(id);
-    default: break;
+  if (instruction.op == Op::Bitcast) return call("bitcast<" + symbols_[instruction.type] + ">", operands);
+  if (inlining_[id].choice == Choice::Select) {
+    return call("select", std::array{emit::yieldOf(module_, instruction.blocks[kElse]),
+                                     emit::yieldOf(module_, instruction.blocks[kThen]), operands[0]});
   }
   if (has(instruction.op, kTexture)) return texture(instruction);
-  needsSuffix_ = needsSuffix_ || wouldChangeAsAbstract(id);
-  const std::string_view symbol = info(instruction.op).symbol;
-  if (symbol.empty()) return builtin(instruction);
-  if (operands.size() == 2) return binary(instruction);
-  text_ += symbol;
-  operand(operands[0], Precedence::Unary);
+  const OpInfo& row = info(instruction.op);
+  const bool isFunction = row.symbol.empty() && (!row.signature.empty() || !row.wgsl.empty() || has(row.op, kAtomic));
+  if (isFunction || !row.symbol.empty() || row.op == Op::Convert) {
+    needsSuffix_ = needsSuffix_ || wouldChangeAsAbstract(id);
+  }
+  isFunction ? builtin(instruction) : emit::ExpressionWriter::definition(id);
 }
 
-void ExpressionWriter::constant(TypeId type, std::span<const Scalar> scalars) {
-  const Type& shape = module_[type];
-  if (shape.kind == TypeKind::Scalar) return literal(shape.scalar, scalars[0]);
-  text_ += symbols_[type];
-  text_ += '(';
-  if (shape.kind == TypeKind::Vector || shape.kind == TypeKind::Matrix) {
-    const bool isSpread = shape.kind == TypeKind::Vector && isUniform(scalars);
-    for (size_t i = 0; i < (isSpread ? 1 : scalars.size()); ++i) {
-      if (i != 0) text_ += ", ";
-      literal(shape.scalar, scalars[i]);
-    }
-  } else if (!isUniform(scalars) || scalars[0].bits != 0) {
-    for (size_t i = 0; !scalars.empty(); ++i) {
-      const TypeId part = shape.kind == TypeKind::Array ? shape.element : shape.members[i].type;
-      const uint32_t count = module_.types.scalarCount(part);
-      if (i != 0) text_ += ", ";
-      constant(part, scalars.first(count));
-      scalars = scalars.subspan(count);
-    }
-  }
-  text_ += ')';
+void ExpressionWriter::parts(const Type& type, std::span<const Scalar> scalars) {
+  const bool isZero = emit::areAllEqual(scalars) && scalars[0].bits == 0;
+  if (!isZero) emit::ExpressionWriter::parts(type, scalars);
 }
 
 void ExpressionWriter::literal(ScalarKind kind, Scalar scalar) {
@@ -253,52 +159,6 @@ void ExpressionWriter::literal(ScalarKind kind, Scalar scalar) {
   }
 }
 
-void ExpressionWriter::binary(const Instruction& instruction) {
-  const ValueId left = instruction.operands[0];
-  const ValueId right = instruction.operands[1];
-  const Precedence own = emit::precedenceOf(instruction.op);
-  const bool mixes = mixesShapes(instruction.op);
-  // Of two spread scalars, one must stay a vector.
-  mixes && !isSpread(right) ? narrowed(left, own, Side::Left) : operand(left, own, Side::Left);
-  text_ += ' ';
-  text_ += info(instruction.op).symbol;
-  text_ += ' ';
-  mixes ? narrowed(right, own, Side::Right) : operand(right, own, Side::Right);
-}
-
-void ExpressionWriter::choice(ValueId id) {
-  const Instruction& branch = module_[id];
-  const ValueId ifTrue = emit::yieldOf(module_, branch.blocks[kThen]);
-  const ValueId ifFalse = emit::yieldOf(module_, branch.blocks[kElse]);
-  if (inlining_[id].choice == Choice::Select) {
-    return call("select", std::array{ifFalse, ifTrue, branch.operands[0]});
-  }
-  const bool isAnd = inlining_[id].choice == Choice::And;
-  const Precedence own = isAnd ? Precedence::LogicalAnd : Precedence::LogicalOr;
-  operand(branch.operands[0], own, Side::Left);
-  text_ += isAnd ? " && " : " || ";
-  operand(isAnd ? ifTrue : ifFalse, own, Side::Right);
-}
-
-void ExpressionWriter::index(const Instruction& instruction) {
-  const Type& base = module_.typeOf(instruction.operands[0]);
-  const TypeKind kind = base.kind == TypeKind::Pointer ? module_[base.element].kind : base.kind;
-  const Constant* known = module_.asConstant(instruction.operands[1]);
-  operand(instruction.operands[0], Precedence::Primary);
-  if (known != nullptr && kind == TypeKind::Vector) {
-    text_ += '.';
-    text_ += "xyzw"[known->scalars[0].bits];
-    return;
-  }
-  text_ += '[';
-  if (known != nullptr) {
-    text_ += std::to_string(known->scalars[0].asInt());
-  } else {
-    value(instruction.operands[1]);
-  }
-  text_ += ']';
-}
-
 void ExpressionWriter::builtin(const Instruction& instruction) {
   const std::vector<ValueId>& operands = instruction.operands;
   switch (instruction.op) {
@@ -313,9 +173,11 @@ void ExpressionWriter::builtin(const Instruction& instruction) {
       return;
     case Op::Mix:
       text_ += "mix(";
-      listItem(operands[0], false);
-      listItem(operands[1], false);
-      narrowed(operands[2], Precedence::Primary, Side::Right);
+      for (const ValueId end : {operands[0], operands[1]}) {
+        listItem(end, false);
+        text_ += ", ";
+      }
+      narrowed(operands[2]);
       text_ += ')';
       return;
     default: return call(info(instruction.op).wgsl, operands);
@@ -347,13 +209,6 @@ void ExpressionWriter::texture(const Instruction& instruction) {
   }
 }
 
-void ExpressionWriter::call(std::string_view name, std::span<const ValueId> arguments) {
-  text_ += name;
-  text_ += '(';
-  for (size_t i = 0; i < arguments.size(); ++i) listItem(arguments[i], i + 1 == arguments.size());
-  text_ += ')';
-}
-
 void ExpressionWriter::listItem(ValueId id, bool isLast) {
   if (isLast) return argument(id);
   // In `f(a < b, c > d)`, WGSL would see the template list `<b, c>`.
@@ -361,7 +216,6 @@ void ExpressionWriter::listItem(ValueId id, bool isLast) {
   const bool mayOpenList = own <= Precedence::LogicalAnd ||
                            (own == Precedence::Comparison && module_[id].op == Op::Less);
   mayOpenList ? operand(id, Precedence::Primary) : argument(id);
-  text_ += ", ";
 }
 
 }  // namespace matiz::wgsl

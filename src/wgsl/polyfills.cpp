@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "ir/evaluate.hpp"
+#include "emit/bounds.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"
 #include "wgsl/spelling.hpp"
@@ -140,19 +140,11 @@ class Polyfiller {
   }
 
  private:
-  bool areInOrder(ValueId lowId, ValueId highId, bool mayBeEqual) {
-    const bool isInteger = !isFloat(module_.typeOf(lowId).scalar);
-    const Evaluation* low = folder_.fold(lowId);
-    const Evaluation* high = folder_.fold(highId);
+  bool areInOrder(ValueId low, ValueId high, bool mayBeEqual) {
     // WGSL defines the clamp of integers in any order, and refuses only constants.
-    if (low == nullptr || high == nullptr) return isInteger;
-    for (size_t i = 0; i < low->value.scalars.size(); ++i) {
-      const Scalar a = low->value.scalars[i];
-      const Scalar b = high->value.scalars[i];
-      const bool isLess = isInteger ? a.asInt() < b.asInt() : a.asFloat() < b.asFloat();
-      if (!isLess && !(mayBeEqual && a == b)) return false;
-    }
-    return true;
+    const bool isInteger = !isFloat(module_.typeOf(low).scalar);
+    if (isInteger && (folder_.fold(low) == nullptr || folder_.fold(high) == nullptr)) return true;
+    return emit::areInOrder(folder_, module_, low, high, mayBeEqual);
   }
 
   FunctionId functionFor(const Polyfill& polyfill, const Instruction& use) {

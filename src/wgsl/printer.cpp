@@ -43,7 +43,9 @@ class Printer {
   std::string print() {
     if (symbols_.usesHalf()) text_ += "enable f16;\n";
     if (hasConditionalDerivatives(module_)) text_ += "diagnostic(off, derivative_uniformity);\n";
-    for (const TypeId id : symbols_.structs()) structure(id);
+    for (const TypeId id : symbols_.types()) {
+      if (module_[id].kind == TypeKind::Struct) structure(id);
+    }
     for (const Entry& entry : symbols_.entries()) {
       structure(entry.inputs, entry.point->stage == Stage::Fragment);
       structure(entry.outputs, entry.point->stage == Stage::Vertex);

@@ -76,7 +76,7 @@ class Reflector {
     const size_t prefix = isGathered ? 0 : resource.name.size();
     for (Reflection::Field& field : resource.fields) {
       field.writtenName = (prefix != 0 ? resource.writtenName : "") +
-                          writtenPath(global.type, std::string_view(field.name).substr(prefix));
+                          symbols_.writtenPath(global.type, std::string_view(field.name).substr(prefix));
     }
     if (resource.name.empty()) resource.name = module_[global.type].name;
     return resource;
@@ -94,30 +94,6 @@ class Reflector {
     const auto repeats = std::ranges::unique(all.fields, {}, &Reflection::Field::offset);
     all.fields.erase(repeats.begin(), repeats.end());
     return all;
-  }
-
-  /// A path such as `lights[1].colour` within `type`, with each member under its written name.
-  std::string writtenPath(TypeId type, std::string_view path) const {
-    std::string written;
-    while (!path.empty()) {
-      std::string_view step = path.substr(0, path.find_first_of(".[", 1));
-      path.remove_prefix(step.size());
-      if (step[0] == '[') {
-        written += step;
-        type = module_[type].element;
-        continue;
-      }
-      if (step[0] == '.') {
-        written += '.';
-        step.remove_prefix(1);
-      }
-      const std::vector<Member>& members = module_[type].members;
-      const auto member = std::ranges::find(members, step, &Member::name);
-      if (member == members.end()) return written.append(step).append(path);
-      written += symbols_.memberNames(type)[member - members.begin()];
-      type = member->type;
-    }
-    return written;
   }
 
   const Module& module_;

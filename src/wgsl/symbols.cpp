@@ -11,7 +11,6 @@
 namespace matiz::wgsl {
 
 using namespace ir;
-using emit::Placement;
 
 namespace {
 
@@ -25,26 +24,17 @@ std::string memberName(std::string name) {
 }  // namespace
 
 Symbols::Symbols(const Module& module, const emit::Inlining& inlining)
-    : module_(module),
-      inlining_(inlining),
-      functions_(reachableFunctions(module)),
-      isEntryLocal_(module.globals.size()),
-      isRootValue_(module.instructions.size()),
-      isTypeAdded_(module.types.size()),
-      references_(module.functions.size()),
-      valueNames_(module.instructions.size()),
-      functionNames_(module.functions.size()),
-      typeNames_(module.types.size()) {
-  for (const ValueId id : module[module.root].instructions) isRootValue_[id.index] = true;
+    : emit::Symbols(module, inlining), isEntryLocal_(module.globals.size()) {
   for (const GlobalId id : module.globals.ids()) {
     const AddressSpace space = module[id].space;
     isEntryLocal_[id.index] = space == AddressSpace::Input || space == AddressSpace::Output;
   }
-  collect(module.root);
-  for (const FunctionId id : functions_) {
-    addType(module[id].result);
-    for (const ValueId parameter : module[id].parameters) addType(module[parameter].type);
-    references_[id.index] = collect(module[id].body);
+  References root;
+  walk(module, module.root, [&](ValueId id) { collect(id, root); });
+  builtins_ = std::move(root.builtins);
+  for (const EntryPoint& point : module.entryPoints) addFunctions(point.function);
+  for (const FunctionId id : functions()) {
+    builtins_.insert(references_[id.index].builtins.begin(), references_[id.index].builtins.end());
     if (std::ranges::count(module.entryPoints, id, &EntryPoint::function) != 0) continue;
     for (const ValueId value : references_[id.index].rootValues) {
       if (module[value].op == Op::Global) isEntryLocal_[module[value].global().index] = false;
@@ -54,32 +44,12 @@ Symbols::Symbols(const Module& module, const emit::Inlining& inlining)
   nameAll();
 }
 
-Symbols::References Symbols::collect(BlockId block) {
-  References references;
-  walk(module_, block, [&](ValueId id) {
-    if (inlining_[id].placement == Placement::Dropped) return;
-    const Instruction& instruction = module_[id];
-    const Op op = inlining_[id].choice == emit::Choice::Select ? Op::Select : instruction.op;
-    if (!info(op).wgsl.empty()) references.builtins.insert(info(op).wgsl);
-    if (op == Op::Call) references.callees.insert(instruction.callee());
-    addType(instruction.type);
-    for (const ValueId operand : instruction.operands) {
-      if (isRootValue_[operand.index]) references.rootValues.insert(operand);
-      addType(module_[operand].type);
-    }
-  });
-  builtins_.insert(references.builtins.begin(), references.builtins.end());
-  return references;
+bool Symbols::usesHalf() const {
+  return std::ranges::any_of(types(), [&](TypeId id) { return module_[id].scalar == ScalarKind::Half; });
 }
 
-void Symbols::addType(TypeId id) {
-  if (!id || isTypeAdded_[id.index]) return;
-  isTypeAdded_[id.index] = true;
-  const Type& type = module_[id];
-  usesHalf_ = usesHalf_ || type.scalar == ScalarKind::Half;
-  addType(type.element);
-  for (const Member& member : type.members) addType(member.type);
-  if (type.kind == TypeKind::Struct) structs_.push_back(id);
+std::string_view Symbols::builtinOf(ValueId id) const {
+  return info(inlining_[id].choice == emit::Choice::Select ? Op::Select : module_[id].op).wgsl;
 }
 
 void Symbols::addEntry(const EntryPoint& point) {
@@ -116,14 +86,14 @@ void Symbols::nameAll() {
   for (const ValueId id : inlining_.statementsOf(module_.root)) {
     const Instruction& instruction = module_[id];
     if (instruction.op == Op::Global && isEntryLocal(instruction.global())) continue;
-    valueNames_[id.index] =
-        namer.claim(instruction.name.empty() ? "shared_value" : instruction.name);
+    setName(id, namer.claim(instruction.name.empty() ? "shared_value" : instruction.name));
   }
-  for (const TypeId id : structs_) {
+  for (const TypeId id : types()) {
+    if (module_[id].kind != TypeKind::Struct) continue;
     typeNames_[id.index] = namer.claim(module_[id].name);
     structNames_.insert(typeNames_[id.index]);
   }
-  for (const FunctionId id : functions_) {
+  for (const FunctionId id : functions()) {
     if (functionNames_[id.index].empty()) functionNames_[id.index] = namer.claim(module_[id].name);
   }
   for (Entry& entry : entries_) nameEntry(entry, namer);
@@ -143,47 +113,29 @@ void Symbols::nameEntry(Entry& entry, emit::Namer& namer) {
   }
 }
 
-const std::string& Symbols::operator[](TypeId id) const {
-  std::string& name = typeNames_[id.index];
-  if (!name.empty()) return name;
+std::string Symbols::spell(TypeId id) const {
   const Type& type = module_[id];
   if (type.kind == TypeKind::Pointer) {
     const bool isWritable = type.space == AddressSpace::Storage && type.access != Access::Read;
-    name = fmt::format("ptr<{}, {}{}>", spaceName(type.space), (*this)[type.element],
+    return fmt::format("ptr<{}, {}{}>", spaceName(type.space), (*this)[type.element],
                        isWritable ? ", read_write" : "");
-  } else if (type.kind != TypeKind::Array) {
-    name = simpleTypeName(type);
-  } else if (type.sizedBy) {
-    name = fmt::format("array<{}, {}>", (*this)[type.element], (*this)[type.sizedBy]);
-  } else if (type.count == 0) {
-    name = fmt::format("array<{}>", (*this)[type.element]);
-  } else {
-    name = fmt::format("array<{}, {}>", (*this)[type.element], type.count);
   }
-  return name;
+  if (type.kind != TypeKind::Array) return simpleTypeName(type);
+  if (type.sizedBy) return fmt::format("array<{}, {}>", (*this)[type.element], (*this)[type.sizedBy]);
+  if (type.count == 0) return fmt::format("array<{}>", (*this)[type.element]);
+  return fmt::format("array<{}, {}>", (*this)[type.element], type.count);
 }
 
-const std::vector<std::string>& Symbols::memberNames(TypeId structure) const {
-  std::vector<std::string>& names = memberNames_[structure];
-  if (names.empty()) {
-    emit::Namer namer(isKeyword);
-    for (const Member& member : module_[structure].members) {
-      names.push_back(namer.claim(member.name));
-    }
-  }
+std::vector<std::string> Symbols::nameMembers(const Type& structure) const {
+  emit::Namer namer(isKeyword);
+  std::vector<std::string> names;
+  names.reserve(structure.members.size());
+  for (const Member& member : structure.members) names.push_back(namer.claim(member.name));
   return names;
 }
 
 emit::Namer Symbols::localNamer(FunctionId function) const {
-  const References& references = references_[function.index];
-  std::unordered_set<std::string_view> visible = references.builtins;
-  for (const ValueId value : references.rootValues) {
-    const Instruction& instruction = module_[value];
-    if (instruction.op == Op::Global && isEntryLocal(instruction.global())) continue;
-    visible.insert((*this)[value]);
-  }
-  for (const FunctionId callee : references.callees) visible.insert((*this)[callee]);
-  return emit::Namer([this, visible = std::move(visible)](const std::string& name) {
+  return emit::Namer([this, visible = namesUsedBy(function)](const std::string& name) {
     return isKeyword(name) || isPredeclared(name) || structNames_.contains(name) ||
            visible.contains(name);
   });
