@@ -3,8 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(matiz ${sources})
-target_link_libraries(matiz PRIVATE matiz_report matiz_study matiz_scene_file matiz_wgsl CLI11::CLI11
-                                    nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(matiz PRIVATE matiz_report matiz_study matiz_scene_file matiz_wgsl
+                                    matiz_glsl_write CLI11::CLI11 nlohmann_json::nlohmann_json
+                                    Threads::Threads)
 matiz_set_warnings(matiz)
 set_source_files_properties(arguments.cpp PROPERTIES
                             COMPILE_DEFINITIONS MATIZ_VERSION="${PROJECT_VERSION}")

@@ -172,11 +172,14 @@ void addCommands(CLI::App& app, Request& request) {
 
   CLI::App& compile = add(Command::Compile, "compile", "Translate shaders, and list their bindings",
                           "water.vert water.frag --to wgsl -o out");
-  addOption(compile, "--to", "wgsl", "The language to write", [](Text text) {
-    if (text != "wgsl") throw inputError("this build writes wgsl, not '{}'", text);
+  addOption(compile, "--to", "wgsl|glsl", "The language to write", [&](Text text) {
+    if (text != "wgsl" && text != "glsl") throw inputError("choose wgsl or glsl, not '{}'", text);
+    request.language = text == "glsl" ? Language::Glsl : Language::Wgsl;
   })->required();
-  addOption(compile, "-o,--output", "DIR", "Where NAME.wgsl and NAME.layout.json go", setOutput)
+  addOption(compile, "-o,--output", "DIR", "Where the sources and NAME.layout.json go", setOutput)
       ->required();
+  addOption(compile, "--entry", "NAME", "An entry point to write, where a module has several",
+            [&](Text text) { request.entries.push_back(text); });
   addSourceOptions(compile, request);
 
   CLI::App& devices =

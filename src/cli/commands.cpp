@@ -6,6 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/words.hpp"
+#include "cli/entries.hpp"
+#include "glsl/writer.hpp"
 #include "report/layout_json.hpp"
 #include "report/msaa_report.hpp"
 #include "report/study_json.hpp"
@@ -117,9 +119,14 @@ class JobRunner {
 
   void compile() {
     scene::Sources sources = readSources();
-    session_.progress("writing WGSL");
-    addShaderFiles(job_.isInFolder() ? job_.name : sources.name,
-                   wgsl::write(std::move(sources.module)));
+    const std::string& name = job_.isInFolder() ? job_.name : sources.name;
+    keepEntries(sources.module, request_.entries, request_.language);
+    session_.progress("writing the sources");
+    if (request_.language == Language::Wgsl) return addShaderFiles(name, wgsl::write(std::move(sources.module)));
+    glsl::Output output = glsl::write(std::move(sources.module));
+    if (!output.vertex.empty()) addFile(inOutputFolder(name + ".vert"), std::move(output.vertex));
+    if (!output.fragment.empty()) addFile(inOutputFolder(name + ".frag"), std::move(output.fragment));
+    addFile(inOutputFolder(name + ".layout.json"), report::layoutJson(output.reflection));
   }
 
   void listDevices() {

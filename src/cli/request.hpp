@@ -12,12 +12,16 @@ namespace matiz::cli {
 
 enum class Command : uint8_t { Diagnose, Profile, Msaa, Render, Compile, Devices };
 
+enum class Language : uint8_t { Wgsl, Glsl };
+
 /// What the command line asks for.
 struct Request {
   Command command = Command::Devices;
   std::vector<std::string> inputs;
   std::string output;  ///< From `-o` or `--emit`.
   scene::Options scene;
+  Language language = Language::Wgsl;
+  std::vector<std::string> entries;  ///< Those to compile; with none, all.
 
   std::string backend = "auto";
   std::string deviceName;

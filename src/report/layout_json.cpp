@@ -77,6 +77,10 @@ Json toJson(const Reflection::Resource& resource) {
     json["fields"] = toJson(resource.fields);
   }
   if (resource.isTargetHeight) json["holds"] = "target_height";
+  if (resource.isLoose) json["loose"] = true;
+  if (resource.sampler) {
+    json["sampler"] = {{"group", resource.sampler->group}, {"binding", resource.sampler->binding}};
+  }
   return json;
 }
 
