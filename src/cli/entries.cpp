@@ -34,7 +34,8 @@ void keepEntries(ir::Module& module, const std::vector<std::string>& names, Lang
   });
   std::vector<ir::EntryPoint> kept;
   for (const ir::EntryPoint& entry : module.entryPoints) {
-    const bool isPartner = draws && entry.stage != Stage::Compute && entryNames(module, entry.stage).size() == 1;
+    const bool isPartner =
+        draws && entry.stage != Stage::Compute && entryNames(module, entry.stage).size() == 1;
     if (isNamed(entry) || isPartner) kept.push_back(entry);
   }
   module.entryPoints = std::move(kept);

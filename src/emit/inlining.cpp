@@ -38,7 +38,11 @@ struct Summary {
 class Planner {
  public:
   Planner(const Module& module, Selection selection, std::vector<Inlining::Decision>& decisions)
-      : module_(module), selection_(selection), decisions_(decisions), sites_(decisions.size()), conflicts_(module) {}
+      : module_(module),
+        selection_(selection),
+        decisions_(decisions),
+        sites_(decisions.size()),
+        conflicts_(module) {}
 
   void run() {
     for (const FunctionId function : reachableFunctions(module_)) {
@@ -82,7 +86,8 @@ class Planner {
                          (decision.uses == 1 || (decision.uses > 1 && isFreeToRepeat(instruction)));
     if (isReference(instruction) || (canMove && isExpression(id))) {
       decision.placement = Placement::Inline;
-      useOperands(instruction, {site.statement, site.block, site.depth + 1, site.maySkip}, decision.uses);
+      useOperands(instruction, {site.statement, site.block, site.depth + 1, site.maySkip},
+                  decision.uses);
     } else {
       decision.placement = Placement::Statement;
       const bool isYield = instruction.op == Op::Yield;
@@ -236,7 +241,8 @@ class Planner {
 
 }  // namespace
 
-Inlining::Inlining(const Module& module, Selection selection) : module_(module), decisions_(module.instructions.size()) {
+Inlining::Inlining(const Module& module, Selection selection)
+    : module_(module), decisions_(module.instructions.size()) {
   Planner(module, selection, decisions_).run();
 }
 

@@ -125,14 +125,17 @@ bool ExpressionWriter::wouldChangeAsAbstract(ValueId id) const {
 void ExpressionWriter::definition(ValueId id) {
   const Instruction& instruction = module_[id];
   const std::vector<ValueId>& operands = instruction.operands;
-  if (instruction.op == Op::Bitcast) return call("bitcast<" + symbols_[instruction.type] + ">", operands);
+  if (instruction.op == Op::Bitcast)
+    return call("bitcast<" + symbols_[instruction.type] + ">", operands);
   if (inlining_[id].choice == Choice::Select) {
-    return call("select", std::array{emit::yieldOf(module_, instruction.blocks[kElse]),
-                                     emit::yieldOf(module_, instruction.blocks[kThen]), operands[0]});
+    return call("select",
+                std::array{emit::yieldOf(module_, instruction.blocks[kElse]),
+                           emit::yieldOf(module_, instruction.blocks[kThen]), operands[0]});
   }
   if (has(instruction.op, kTexture)) return texture(instruction);
   const OpInfo& row = info(instruction.op);
-  const bool isFunction = row.symbol.empty() && (!row.signature.empty() || !row.wgsl.empty() || has(row.op, kAtomic));
+  const bool isFunction =
+      row.symbol.empty() && (!row.signature.empty() || !row.wgsl.empty() || has(row.op, kAtomic));
   if (isFunction || !row.symbol.empty() || row.op == Op::Convert) {
     needsSuffix_ = needsSuffix_ || wouldChangeAsAbstract(id);
   }

@@ -75,8 +75,9 @@ class Reflector {
     resource.type = symbols_[global.type];
     const size_t prefix = isGathered ? 0 : resource.name.size();
     for (Reflection::Field& field : resource.fields) {
-      field.writtenName = (prefix != 0 ? resource.writtenName : "") +
-                          symbols_.writtenPath(global.type, std::string_view(field.name).substr(prefix));
+      field.writtenName =
+          (prefix != 0 ? resource.writtenName : "") +
+          symbols_.writtenPath(global.type, std::string_view(field.name).substr(prefix));
     }
     if (resource.name.empty()) resource.name = module_[global.type].name;
     return resource;

@@ -45,7 +45,8 @@ Symbols::Symbols(const Module& module, const emit::Inlining& inlining)
 }
 
 bool Symbols::usesHalf() const {
-  return std::ranges::any_of(types(), [&](TypeId id) { return module_[id].scalar == ScalarKind::Half; });
+  return std::ranges::any_of(types(),
+                             [&](TypeId id) { return module_[id].scalar == ScalarKind::Half; });
 }
 
 std::string_view Symbols::builtinOf(ValueId id) const {
@@ -121,7 +122,8 @@ std::string Symbols::spell(TypeId id) const {
                        isWritable ? ", read_write" : "");
   }
   if (type.kind != TypeKind::Array) return simpleTypeName(type);
-  if (type.sizedBy) return fmt::format("array<{}, {}>", (*this)[type.element], (*this)[type.sizedBy]);
+  if (type.sizedBy)
+    return fmt::format("array<{}, {}>", (*this)[type.element], (*this)[type.sizedBy]);
   if (type.count == 0) return fmt::format("array<{}>", (*this)[type.element]);
   return fmt::format("array<{}, {}>", (*this)[type.element], type.count);
 }

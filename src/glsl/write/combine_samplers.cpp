@@ -21,7 +21,8 @@ struct Pair {
 
 class SamplerCombiner {
  public:
-  explicit SamplerCombiner(Module& module) : module_(module), parameters_(module.functions.size()) {}
+  explicit SamplerCombiner(Module& module)
+      : module_(module), parameters_(module.functions.size()) {}
 
   void run() {
     const std::vector<FunctionId> functions = reachableFunctions(module_);
@@ -83,7 +84,8 @@ class SamplerCombiner {
       const Instruction& instruction = module_[id];
       if (has(instruction.op, kTexture)) add(pairOf(instruction));
       if (instruction.op != Op::Call) return;
-      for (const Pair& pair : parameters_[instruction.callee().index]) add(passed(instruction, pair));
+      for (const Pair& pair : parameters_[instruction.callee().index])
+        add(passed(instruction, pair));
     });
     parameters_[function.index] = distinct(std::move(local));
   }

@@ -17,7 +17,8 @@ bool continues(const Module& module, BlockId block) {
     const Instruction& instruction = module[id];
     if (instruction.op == Op::Loop) return false;
     return instruction.op == Op::Continue ||
-           std::ranges::any_of(instruction.blocks, [&](BlockId arm) { return continues(module, arm); });
+           std::ranges::any_of(instruction.blocks,
+                               [&](BlockId arm) { return continues(module, arm); });
   });
 }
 
@@ -25,7 +26,8 @@ class FunctionWriter final : public emit::StatementWriter {
  public:
   FunctionWriter(const Plan& plan, Symbols& symbols, ExpressionWriter& expressions, FunctionId id,
                  std::string& text)
-      : StatementWriter(plan.module, plan.inlining, symbols, expressions, symbols.localNamer(id), text),
+      : StatementWriter(plan.module, plan.inlining, symbols, expressions, symbols.localNamer(id),
+                        text),
         qualifiers_(plan.qualifiers),
         expressions_(expressions),
         id_(id),
@@ -225,8 +227,8 @@ class FunctionWriter final : public emit::StatementWriter {
 
 }  // namespace
 
-void writeFunction(const Plan& plan, Symbols& symbols, PointerUses& pointerUses, FunctionId function,
-                   std::string& text) {
+void writeFunction(const Plan& plan, Symbols& symbols, PointerUses& pointerUses,
+                   FunctionId function, std::string& text) {
   ExpressionWriter expressions(plan, symbols, text);
   FunctionWriter(plan, symbols, expressions, function, text).write(pointerUses);
 }

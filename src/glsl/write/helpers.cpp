@@ -147,7 +147,8 @@ FunctionId Helpers::define(const Row& row, const Instruction& operation) {
       text += row.body[i];
     } else {
       const bool isResult = row.body[++i] == 'T';
-      text += simpleTypeName(isResult ? result : module_[vectorType(ScalarKind::Uint, result.width)]);
+      text +=
+          simpleTypeName(isResult ? result : module_[vectorType(ScalarKind::Uint, result.width)]);
     }
   }
   texts_[function] = text + "\n}\n";
@@ -160,7 +161,8 @@ void Helpers::applyToComponents(const Row& row, FunctionId function) {
   std::vector<ValueId> components;
   components.reserve(result.width);
   for (uint32_t i = 0; i < result.width; ++i) {
-    Instruction scalar{.op = row.op, .type = result.element, .operands = module_[function].parameters};
+    Instruction scalar{
+        .op = row.op, .type = result.element, .operands = module_[function].parameters};
     for (ValueId& operand : scalar.operands) operand = body.component(operand, i);
     components.push_back(row.body.empty() ? body.append(scalar) : call(body, scalar));
   }

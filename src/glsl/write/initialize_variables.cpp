@@ -54,7 +54,8 @@ bool needsClearing(Module& module, ValueId variable) {
     return false;
   }
   const Constant* known = initial.empty() ? nullptr : module.asConstant(initial[0]);
-  if (known != nullptr && std::ranges::count(known->scalars, Scalar{}) == std::ssize(known->scalars)) {
+  if (known != nullptr &&
+      std::ranges::count(known->scalars, Scalar{}) == std::ssize(known->scalars)) {
     initial.clear();
   }
   return initial.empty();

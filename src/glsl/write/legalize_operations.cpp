@@ -74,8 +74,10 @@ class OperationLegalizer {
       case Op::All: return module_[operands[0]].type == kBool ? operands[0] : b.keep(id);
       case Op::Abs: return type.scalar == ScalarKind::Uint ? operands[0] : b.keep(id);
       case Op::Saturate:
-        return b.op(Op::Clamp, {operands[0], b.zero(instruction.type), b.number(instruction.type, 1)});
-      case Op::Fma: return b.op(Op::Add, {b.op(Op::Multiply, {operands[0], operands[1]}), operands[2]});
+        return b.op(Op::Clamp,
+                    {operands[0], b.zero(instruction.type), b.number(instruction.type, 1)});
+      case Op::Fma:
+        return b.op(Op::Add, {b.op(Op::Multiply, {operands[0], operands[1]}), operands[2]});
       case Op::UnpackHalf2x16: return widened(b, b.keep(id));
       case Op::DdxFine:
       case Op::DdxCoarse: return b.op(Op::Ddx, operands);
@@ -95,7 +97,8 @@ class OperationLegalizer {
       case Op::And:
       case Op::Or: return type.scalar == ScalarKind::Bool && type.width > 1;
       case Op::Select: return !isFloat(type.scalar) && module_[operands[2]].type != kBool;
-      case Op::Smoothstep: return !emit::areInOrder(folder_, module_, operands[0], operands[1], false);
+      case Op::Smoothstep:
+        return !emit::areInOrder(folder_, module_, operands[0], operands[1], false);
       default:
         if (has(row.op, kAtomic)) throw lacks(module_, instruction.span, "atomics");
         return !row.signature.empty() && row.symbol.empty() &&
@@ -122,7 +125,8 @@ class OperationLegalizer {
     const Global& global = module_[module_[pointer].global()];
     if (global.io.builtin == BuiltinValue::VertexIndex ||
         global.io.builtin == BuiltinValue::InstanceIndex) {
-      return b.convert(ScalarKind::Uint, b.append({.op = Op::Load, .type = kInt, .operands = {pointer}}));
+      return b.convert(ScalarKind::Uint,
+                       b.append({.op = Op::Load, .type = kInt, .operands = {pointer}}));
     }
     if (!isBlock(module_, global)) return b.keep(id);
     // A block is no value, but its members are.
@@ -173,8 +177,8 @@ class OperationLegalizer {
       return reinterpret(b, to.scalar, operand);
     }
     const bool packs = from.scalar == ScalarKind::Half;
-    const ValueId source = packs ? b.convert(ScalarKind::Float, operand)
-                                 : reinterpret(b, ScalarKind::Uint, operand);
+    const ValueId source =
+        packs ? b.convert(ScalarKind::Float, operand) : reinterpret(b, ScalarKind::Uint, operand);
     std::vector<ValueId> parts(std::min(from.width, to.width));
     for (uint32_t i = 0; i < parts.size(); ++i) {
       parts[i] = packs ? b.op(Op::PackHalf2x16, {b.swizzle(source, {2 * i, (2 * i) + 1})})
@@ -202,8 +206,8 @@ class OperationLegalizer {
     ValueId& divisor = instruction.operands[1];
     const Ranges::Range left = ranges_.of(instruction.operands[0]);
     const Ranges::Range right = ranges_.of(divisor);
-    const bool isSafe = isRemainder ? left.low >= 0 && right.low > 0
-                                    : !right.contains(0) && !right.contains(-1);
+    const bool isSafe =
+        isRemainder ? left.low >= 0 && right.low > 0 : !right.contains(0) && !right.contains(-1);
     if (isSafe) return b.keep(id);
     if (kind == ScalarKind::Int) return helper(b, id);
     divisor = b.op(Op::Max, {divisor, b.number(instruction.type, 1)});

@@ -74,8 +74,8 @@ class TextureLegalizer {
     bool areInPlace = true;
     for (const ValueId id : parts) {
       const Instruction& part = module_[id];
-      areInPlace = areInPlace && part.op == Op::Swizzle &&
-                   part.operands[0] == module_[parts[0]].operands[0];
+      areInPlace =
+          areInPlace && part.op == Op::Swizzle && part.operands[0] == module_[parts[0]].operands[0];
       for (uint32_t i = 0; i < module_[part.type].width; ++i, ++width) {
         areInPlace = areInPlace && part.swizzle()[i] == width;
       }
@@ -145,7 +145,8 @@ class TextureLegalizer {
   ValueId gather() const {
     if (texture_.cube()) throw lacks(module_, instruction_.span, "gathers from a cube");
     const ValueId half = builder_.number(kVec2, 0.5);
-    const ValueId sides = builder_.let("size", builder_.convert(ScalarKind::Float, size({}, {0, 1})));
+    const ValueId sides =
+        builder_.let("size", builder_.convert(ScalarKind::Float, size({}, {0, 1})));
     const ValueId scaled = builder_.op(Op::Multiply, {call_.coordinate, sides});
     const ValueId corner =
         builder_.let("corner", builder_.op(Op::Floor, {builder_.op(Op::Subtract, {scaled, half})}));

@@ -19,7 +19,8 @@ std::string_view lackedIo(const StageIo& io) {
   if (io.builtin == BuiltinValue::SampleIndex) return "sample indices";
   if (io.builtin == BuiltinValue::SampleMask) return "sample masks";
   if (io.interpolation == Interpolation::Linear) return "linear interpolation";
-  const bool isPerSample = io.sampling == Sampling::Sample && io.interpolation != Interpolation::Flat;
+  const bool isPerSample =
+      io.sampling == Sampling::Sample && io.interpolation != Interpolation::Flat;
   return isPerSample ? "per-sample interpolation" : "";
 }
 

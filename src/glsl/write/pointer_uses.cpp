@@ -26,7 +26,8 @@ bool PointerUses::scan(BlockId block, ValueId pointer, bool isAssigned, Summary&
     if (isAssigned && summary.isWritten) break;
     const Instruction& instruction = module_[id];
     const Op op = instruction.op;
-    if ((op == Op::Load || op == Op::Store) && rootOf(module_, instruction.operands[0]) == pointer) {
+    if ((op == Op::Load || op == Op::Store) &&
+        rootOf(module_, instruction.operands[0]) == pointer) {
       if (op == Op::Load) {
         summary.readsOld = summary.readsOld || !isAssigned;
         continue;
@@ -61,7 +62,8 @@ bool PointerUses::scanCall(const Instruction& call, ValueId pointer, bool isAssi
   if (module_[pointer].op == Op::Global) follow(pointer, true);
   for (size_t i = 0; i < call.operands.size(); ++i) {
     const ValueId argument = call.operands[i];
-    if (module_.typeOf(argument).kind == TypeKind::Pointer && rootOf(module_, argument) == pointer) {
+    if (module_.typeOf(argument).kind == TypeKind::Pointer &&
+        rootOf(module_, argument) == pointer) {
       follow(module_[call.callee()].parameters[i], argument == pointer);
     }
   }

@@ -106,7 +106,8 @@ Precision Qualifiers::findPrecision(const Instruction& instruction) const {
   if (instruction.op >= Op::PackSnorm2x16 && instruction.op <= Op::UnpackUnorm4x8) {
     return Precision::High;
   }
-  for (const ValueId operand : instruction.operands) highest = std::max(highest, precision(operand));
+  for (const ValueId operand : instruction.operands)
+    highest = std::max(highest, precision(operand));
   return highest == Precision::None ? highest : declared(highest);
 }
 

@@ -41,7 +41,8 @@ void Ranges::findCounter(const Instruction& loop) {
                     of(test.operands[1]).high - (test.op == Op::Less ? 1 : 0)};
   if (range.low > range.high || !onlyRises(loop, variable, range.high)) return;
   walk(module_, loop.blocks[kBody], [&](ValueId id) {
-    if (module_[id].op == Op::Load && module_[id].operands[0] == variable) counterLoads_[id] = range;
+    if (module_[id].op == Op::Load && module_[id].operands[0] == variable)
+      counterLoads_[id] = range;
   });
 }
 

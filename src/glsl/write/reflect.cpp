@@ -25,7 +25,8 @@ class Reflector {
     reflection_.entryPoints.push_back(
         {entry.name, "main", entry.stage, locations(entry.inputs), locations(entry.outputs)});
     for (const ValueId id : symbols_.rootStatements()) {
-      if (module_[id].op != Op::Global || !emit::isResource(module_[module_[id].global()])) continue;
+      if (module_[id].op != Op::Global || !emit::isResource(module_[module_[id].global()]))
+        continue;
       const GlobalId global = module_[id].global();
       std::vector<Stage>& stages =
           (module_[global].space == AddressSpace::Handle ? texture(global) : buffer(global)).stages;
@@ -37,7 +38,8 @@ class Reflector {
     for (const ValueId id : module_[module_.root].instructions) {
       const Instruction& value = module_[id];
       if (value.op != Op::Override) continue;
-      reflection_.overrides.push_back({value.name, symbols_[id], hostTypeName(module_[value.type])});
+      reflection_.overrides.push_back(
+          {value.name, symbols_[id], hostTypeName(module_[value.type])});
       if (value.immediate != 0) reflection_.overrides.back().id = value.immediate - 1;
     }
   }
@@ -48,8 +50,8 @@ class Reflector {
     for (const GlobalId id : globals) {
       const Global& global = module_[id];
       if (global.io.builtin != BuiltinValue::None || !symbols_.uses(global.value)) continue;
-      list.push_back({module_.nameOf(id), symbols_[global.value], symbols_[global.type],
-                      global.io.location});
+      list.push_back(
+          {module_.nameOf(id), symbols_[global.value], symbols_[global.type], global.io.location});
     }
     return list;
   }
@@ -99,10 +101,11 @@ class Reflector {
       const auto place =
           std::ranges::lower_bound(resource.fields, field.offset, {}, &Reflection::Field::offset);
       if (place != resource.fields.end() && place->offset == field.offset) continue;
-      std::string written = prefix + symbols_.writtenPath(global.type, field.path.substr(name.size()));
-      resource.fields.insert(place, {std::move(field.path), std::move(written),
-                                     hostTypeName(module_[field.type]), field.offset,
-                                     field.arrayLength, field.arrayStride, field.matrixStride});
+      std::string written =
+          prefix + symbols_.writtenPath(global.type, field.path.substr(name.size()));
+      resource.fields.insert(
+          place, {std::move(field.path), std::move(written), hostTypeName(module_[field.type]),
+                  field.offset, field.arrayLength, field.arrayStride, field.matrixStride});
     }
     return resource;
   }

@@ -82,7 +82,8 @@ std::string legalName(std::string_view name) {
   }
   // With an underscore added, a suffix must not complete a reserved prefix either.
   for (const std::string_view prefix : {"gl", "GL", "webgl", "_webgl"}) {
-    if (legal.starts_with(prefix) && (legal.size() == prefix.size() || legal[prefix.size()] == '_')) {
+    if (legal.starts_with(prefix) &&
+        (legal.size() == prefix.size() || legal[prefix.size()] == '_')) {
       return "my" + legal;
     }
   }

@@ -25,9 +25,11 @@ Symbols::Symbols(const Plan& plan, const EntryPoint& entry)
     : emit::Symbols(plan.module, plan.inlining),
       plan_(plan),
       entry_(entry),
-      namer_([](const std::string& name) {
-        return isReservedWord(name) || isBuiltinFunctionName(name);
-      }, legalName) {
+      namer_(
+          [](const std::string& name) {
+            return isReservedWord(name) || isBuiltinFunctionName(name);
+          },
+          legalName) {
   addFunctions(entry.function);
   const std::vector<ValueId> root = inlining_.statementsOf(module_.root);
   collectRoot();
@@ -42,7 +44,8 @@ Symbols::Symbols(const Plan& plan, const EntryPoint& entry)
 
   for (const ValueId id : rootStatements_) {
     const Instruction& value = module_[id];
-    if (isMacro(id) || (value.op == Op::Global && module_[value.global()].space != AddressSpace::Private)) {
+    if (isMacro(id) ||
+        (value.op == Op::Global && module_[value.global()].space != AddressSpace::Private)) {
       continue;
     }
     setName(id, namer_.claim(value.name.empty() ? "sharedValue" : value.name));
@@ -83,7 +86,8 @@ void Symbols::collectRoot() {
   }
   if (blockOnlyTypes_.empty()) return;
   walkReachable(module_, entry_.function, [&](ValueId id) {
-    if (inlining_[id].placement != emit::Placement::Dropped) blockOnlyTypes_.erase(module_[id].type);
+    if (inlining_[id].placement != emit::Placement::Dropped)
+      blockOnlyTypes_.erase(module_[id].type);
   });
 }
 
@@ -134,7 +138,8 @@ void Symbols::nameBlock(const Global& global, const std::string& suffix) {
 
 void Symbols::nameStageIo() {
   std::map<uint32_t, std::string> varyings;
-  const auto nameAll = [&](Stage stage, std::vector<GlobalId> EntryPoint::* list, bool areVaryings) {
+  const auto nameAll = [&](Stage stage, std::vector<GlobalId> EntryPoint::* list,
+                           bool areVaryings) {
     const EntryPoint* entry = module_.findEntryPoint(stage);
     if (entry == nullptr) return;
     for (const GlobalId id : entry->*list) {
@@ -225,9 +230,11 @@ std::string Symbols::spell(TypeId id) const {
 }
 
 std::vector<std::string> Symbols::nameMembers(const Type& structure) const {
-  emit::Namer namer([this](const std::string& name) {
-    return isReservedWord(name) || macroNames_.contains(name);
-  }, legalName);
+  emit::Namer namer(
+      [this](const std::string& name) {
+        return isReservedWord(name) || macroNames_.contains(name);
+      },
+      legalName);
   std::vector<std::string> names;
   names.reserve(structure.members.size());
   for (const Member& member : structure.members) names.push_back(namer.claim(member.name));
@@ -253,12 +260,14 @@ emit::Namer Symbols::localNamer(FunctionId function) const {
     if (!blockNames_.contains(id) || !(*this)[id].empty()) continue;
     for (const std::string& name : memberNames(module_.typeOf(id).element)) visible.insert(name);
   }
-  return emit::Namer([this, usesMacro, visible = std::move(visible)](const std::string& name) {
-    // A macro's text may name anything outside functions.
-    if (usesMacro && (!namer_.isFree(name) || isBuiltinFunctionName(name))) return true;
-    return visible.contains(name) || isReservedWord(name) || structNames_.contains(name) ||
-           macroNames_.contains(name);
-  }, legalName);
+  return emit::Namer(
+      [this, usesMacro, visible = std::move(visible)](const std::string& name) {
+        // A macro's text may name anything outside functions.
+        if (usesMacro && (!namer_.isFree(name) || isBuiltinFunctionName(name))) return true;
+        return visible.contains(name) || isReservedWord(name) || structNames_.contains(name) ||
+               macroNames_.contains(name);
+      },
+      legalName);
 }
 
 }  // namespace matiz::glsl::writing

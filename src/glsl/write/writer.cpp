@@ -37,7 +37,8 @@ void setOverrides(ir::Module& module, const std::map<std::string, double>& value
     if (found == values.end()) continue;
     const double value = found->second;
     if (!fitsKind(module[target.type].scalar, value)) {
-      throw module.sources.error(target.span, fmt::format("'{}' cannot hold {}", target.name, value));
+      throw module.sources.error(target.span,
+                                 fmt::format("'{}' cannot hold {}", target.name, value));
     }
     const ir::Builder builder(module, module.root);
     target.operands = {target.type == ir::kBool ? builder.boolean(value != 0)
