@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(matiz VERSION 0.1.0 DESCRIPTION "Says why a GPU pass is slow" LANGUAGES CXX)
 
 option(MATIZ_BUILD_TESTS "Build the tests" OFF)
+option(MATIZ_BUILD_BENCH "Build the benchmarks" OFF)
 option(MATIZ_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,4 +28,8 @@ endforeach()
 if(MATIZ_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(MATIZ_BUILD_BENCH)
+  add_subdirectory(bench)
 endif()
