@@ -5,8 +5,8 @@
 
 #include "base/file.hpp"
 #include "ir/builder.hpp"
-#include "ir/typing.hpp"
 #include "ir/validate.hpp"
+#include "support/op_samples.hpp"
 #include "translate.hpp"
 
 namespace matiz::wgsl {
@@ -26,12 +26,6 @@ struct Shader {
     const Global global{.type = type, .space = space, .binding = {0, module.globals.size()}};
     return module[module.addGlobal("g", global)].value;
   }
-  ValueId unknown(TypeId type) { return b.load(global(AddressSpace::Private, type)); }
-  ValueId filled(TypeId type, double value) {
-    const Type& shape = module[type];
-    if (shape.kind != TypeKind::Matrix) return b.number(type, value);
-    return b.construct(type, std::vector(shape.count, b.number(shape.element, value)));
-  }
   std::string text() const {
     validate(module);
     return write(module).text;
@@ -41,53 +35,6 @@ struct Shader {
   FunctionId main = module.addFunction("main");
   Builder b{module, module[main].body};
 };
-
-TypeId typeOfLetter(const Type& generic, TypeId id, char letter) {
-  switch (letter) {
-    case 'S': return scalarType(generic.scalar);
-    case 'b': return vectorType(ScalarKind::Bool, generic.width);
-    case 'I': return vectorType(ScalarKind::Int, generic.width);
-    case 'U': return vectorType(ScalarKind::Uint, generic.width);
-    case 'u': return kUint;
-    case '2': return kVec2;
-    case '4': return kVec4;
-    default: return id;
-  }
-}
-
-/// The operand types of each overload of a row.
-std::vector<std::vector<TypeId>> overloadsOf(const OpInfo& row) {
-  using enum ScalarKind;
-  std::vector<TypeId> generics{matrixType(2, 2), matrixType(3, 3), matrixType(4, 4)};
-  for (const ScalarKind kind : {Bool, Int, Uint, Float, Half}) {
-    generics.insert(generics.end(), {scalarType(kind), vectorType(kind, 3)});
-  }
-  if (row.kinds.empty()) generics = {kFloat};
-  const Types types;
-  std::vector<std::vector<TypeId>> overloads;
-  for (const TypeId generic : generics) {
-    std::vector<TypeId> operands;
-    for (const char letter : row.operandPattern()) {
-      operands.push_back(typeOfLetter(types[generic], generic, letter));
-    }
-    if (resultType(types, row.op, operands)) overloads.push_back(operands);
-  }
-  return overloads;
-}
-
-/// Bit i of `constants` makes operand i a constant.
-void apply(Shader& shader, Op op, const std::vector<TypeId>& types, uint32_t constants,
-           double value) {
-  std::vector<ValueId> operands;
-  for (size_t i = 0; i < types.size(); ++i) {
-    const ScalarKind kind = shader.module[types[i]].scalar;
-    double own = kind == ScalarKind::Uint ? std::abs(value) : value;
-    if (kind == ScalarKind::Bool) own = value > 0 ? 1 : 0;
-    operands.push_back((constants >> i & 1) != 0 ? shader.filled(types[i], own)
-                                                 : shader.unknown(types[i]));
-  }
-  shader.b.let("result", shader.b.op(op, operands));
-}
 
 TEST(Tint, RefusesBadWgsl) {
   if (!test::hasTint()) GTEST_SKIP() << "run `npm ci` to install Tint";
@@ -100,17 +47,7 @@ TEST(Tint, RefusesBadWgsl) {
 TEST(Tint, AcceptsEveryRowWithAnyOperandsConstant) {
   std::vector<std::string> modules;
   for (const OpInfo& row : allOps()) {
-    if (row.signature.empty()) continue;
-    const std::vector<std::vector<TypeId>> overloads = overloadsOf(row);
-    EXPECT_FALSE(overloads.empty()) << row.name;
-    Shader shader(Stage::Fragment);
-    for (const std::vector<TypeId>& types : overloads) {
-      apply(shader, row.op, types, 0, 0);
-      for (uint32_t constants = 1; constants < 1U << types.size(); ++constants) {
-        for (const double value : {0, 1, -2, 200}) apply(shader, row.op, types, constants, value);
-      }
-    }
-    modules.push_back(shader.text());
+    if (!row.signature.empty()) modules.push_back(write(test::sampleOf(row)).text);
   }
   expectTintAccepts(modules);
 }
