@@ -122,10 +122,12 @@ class JobRunner {
     const std::string& name = job_.isInFolder() ? job_.name : sources.name;
     keepEntries(sources.module, request_.entries, request_.language);
     session_.progress("writing the sources");
-    if (request_.language == Language::Wgsl) return addShaderFiles(name, wgsl::write(std::move(sources.module)));
+    if (request_.language == Language::Wgsl)
+      return addShaderFiles(name, wgsl::write(std::move(sources.module)));
     glsl::Output output = glsl::write(std::move(sources.module));
     if (!output.vertex.empty()) addFile(inOutputFolder(name + ".vert"), std::move(output.vertex));
-    if (!output.fragment.empty()) addFile(inOutputFolder(name + ".frag"), std::move(output.fragment));
+    if (!output.fragment.empty())
+      addFile(inOutputFolder(name + ".frag"), std::move(output.fragment));
     addFile(inOutputFolder(name + ".layout.json"), report::layoutJson(output.reflection));
   }
 

@@ -14,10 +14,10 @@ struct Light {
 };
 
 uniform Light light;
-uniform sampler2D maps;
 layout(std140) uniform Camera {
   mat4 view;
 };
+uniform sampler2D maps;
 
 in vec4 v;
 flat in ivec4 n;
@@ -26,6 +26,11 @@ layout(location = 0) out vec4 colour;
 
 const float kGain = 2.0 * 0.25;
 
+void split(sampler2D image, inout vec2 uv, out mediump vec3 rgb) {
+  uv.yx += 0.5;
+  rgb = textureOffset(image, uv, ivec2(1, -1), 2.0).xyz;
+}
+
 float hash(float x) {
   x *= 3.0;
   return fract(x);
@@ -33,11 +38,6 @@ float hash(float x) {
 
 float hash(vec2 p) {
   return p.x > 0.0 && p != vec2(1.0) ? hash(p.x) : mod(p, 2.0).y;
-}
-
-void split(sampler2D image, inout vec2 uv, out mediump vec3 rgb) {
-  uv.yx += 0.5;
-  rgb = textureOffset(image, uv, ivec2(1, -1), 2.0).xyz;
 }
 
 void main() {

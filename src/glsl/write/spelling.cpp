@@ -27,7 +27,7 @@ constexpr std::string_view kOtherWords[] = {
     "dmat2x4", "dmat3x2", "dmat3x3", "dmat3x4", "dmat4x2", "dmat4x3", "dmat4x4",
 };
 
-/// Beside those of ops.def.
+/// Beside those of ops.def. glslang declares those of extensions even where they are off.
 constexpr std::string_view kOtherFunctions[] = {
     "modf", "matrixCompMult", "outerProduct", "floatBitsToInt", "floatBitsToUint", "intBitsToFloat",
     "uintBitsToFloat", "texelFetch", "texelFetchOffset", "textureSize", "texture", "textureOffset",
@@ -35,7 +35,8 @@ constexpr std::string_view kOtherFunctions[] = {
     "textureProjOffset", "textureProjLod", "textureProjLodOffset", "textureProjGrad",
     "textureProjGradOffset", "texture2D", "texture2DProj", "texture2DLodEXT", "texture2DGradEXT",
     "texture2DProjLodEXT", "texture2DProjGradEXT", "textureCubeLodEXT", "textureCubeGradEXT",
-    "shadow2DEXT", "shadow2DProjEXT",
+    "shadow2DEXT", "shadow2DProjEXT", "countLeadingZeros", "countTrailingZeros", "average",
+    "averageRounded", "absoluteDifference", "addSaturate", "subtractSaturate", "multiply32x16",
 };
 // clang-format on
 
