@@ -61,32 +61,21 @@ const Helpers::Row& Helpers::rowFor(Op op, ScalarKind kind) {
   v -= (v >> 1) & 0x55555555u;
   v = (v & 0x33333333u) + ((v >> 2) & 0x33333333u);
   return $T((((v + (v >> 4)) & 0x0F0F0F0Fu) * 0x01010101u) >> 24);)"},
-      // glslang keeps WGSL's names for these two for an extension of Intel's.
+      // These four read a bit's place from a float's exponent. With the bit below the highest one
+      // cleared, rounding cannot carry into it.
+      // glslang keeps WGSL's names for the first two for an extension of Intel's.
       {Op::CountLeadingZeros, "leadingZeros", kByComponent, {"x"}, R"(
-  int n = 0;
-  for (int width = 16; width > 0; width >>= 1) {
-    if (uint(x) >> (32 - n - width) == 0u) n += width;
-  }
-  return $T(x == $T(0) ? 32 : n);)"},
+  uint top = uint(x) & ~(uint(x) >> 1);
+  return $T(min(158 - (floatBitsToInt(float(top)) >> 23), 32));)"},
       {Op::CountTrailingZeros, "trailingZeros", kByComponent, {"x"}, R"(
-  int n = 0;
-  for (int width = 16; width > 0; width >>= 1) {
-    if (uint(x) << (32 - n - width) == 0u) n += width;
-  }
-  return $T(x == $T(0) ? 32 : n);)"},
+  uint lowest = uint(x) & ~(uint(x) - 1u);
+  return $T(lowest == 0u ? 32 : (floatBitsToInt(float(lowest)) >> 23) - 127);)"},
       {Op::FirstLeadingBit, "firstLeadingBit", kByComponent, {"x"}, R"(
   uint v = uint(x < $T(0) ? ~x : x);
-  int n = 0;
-  for (int width = 16; width > 0; width >>= 1) {
-    if (v >> (n + width) != 0u) n += width;
-  }
-  return $T(v == 0u ? -1 : n);)"},
+  return $T(max((floatBitsToInt(float(v & ~(v >> 1))) >> 23) - 127, -1));)"},
       {Op::FirstTrailingBit, "firstTrailingBit", kByComponent, {"x"}, R"(
-  int n = 0;
-  for (int width = 16; width > 0; width >>= 1) {
-    if (uint(x) << (32 - n - width) == 0u) n += width;
-  }
-  return $T(x == $T(0) ? -1 : n);)"},
+  uint lowest = uint(x) & ~(uint(x) - 1u);
+  return $T(max((floatBitsToInt(float(lowest)) >> 23) - 127, -1));)"},
       {Op::ReverseBits, "reverseBits", kAnyWidth, {"x"}, R"(
   $U v = $U(x);
   v = ((v >> 1) & 0x55555555u) | ((v & 0x55555555u) << 1);
