@@ -1,1 +1,1 @@
-matiz_tests(glsl_write matiz_glsl_write matiz_wgsl matiz_test_support)
+matiz_tests(glsl_write matiz_glsl_write matiz_wgsl_read matiz_test_support)

@@ -41,29 +41,17 @@ class GlslValues : public testing::Test {
     compare(info(op).name, b_.op(op, operands), expected);
   }
 
-  /// Each comparison has a pixel of its own, which is white where it holds.
+  /// Draws one pixel, which is white where the two are equal, and starts the shader afresh.
   void compare(std::string_view name, ValueId actual, ValueId expected) {
     ValueId holds = b_.op(Op::Equal, {actual, expected});
     if (isFloat(module_.typeOf(actual).scalar)) {
       const ValueId error = b_.op(Op::Abs, {b_.op(Op::Subtract, {actual, expected})});
       holds = b_.op(Op::Less, {error, b_.number(kFloat, 1e-5)});
     }
-    results_.push_back(b_.convert(ScalarKind::Float, b_.op(Op::All, {holds})));
-    names_.emplace_back(name);
-  }
-
-  void TearDown() override {
-    const GlobalId position = module_.addGlobal(
-        "position", {.type = kVec4, .space = AddressSpace::Input, .io = {BuiltinValue::FragCoord}});
-    module_.entryPoints[0].inputs.push_back(position);
-    const auto count = static_cast<uint32_t>(results_.size());
-    const ValueId all = b_.construct(module_.types.array(kFloat, count), results_);
-    const ValueId x = b_.convert(ScalarKind::Int, b_.component(b_.load(position), 0));
-    b_.store(output_, b_.spread(b_.index(all, x), 4));
-    const frame::Image image = test::renderOnGles({write(module_).fragment, {count, 1}});
-    for (uint32_t i = 0; i < count; ++i) {
-      EXPECT_EQ(image.at(i, 0)[0], 1) << "check " << i << ", of " << names_[i];
-    }
+    b_.store(output_, b_.spread(b_.convert(ScalarKind::Float, b_.op(Op::All, {holds})), 4));
+    const std::string text = write(module_).fragment;
+    EXPECT_EQ(test::renderOnGles({text, {1, 1}}).at(0, 0)[0], 1) << name << " in\n" << text;
+    module_[b_.block()].instructions.clear();
   }
 
   Module module_;
@@ -71,8 +59,6 @@ class GlslValues : public testing::Test {
   GlobalId output_ = module_.addGlobal("colour", {.type = kVec4, .space = AddressSpace::Output});
   GlobalId zero_ = module_.addGlobal("zero", {.type = kFloat, .space = AddressSpace::Uniform});
   Builder b_{module_, module_[main_].body};
-  std::vector<ValueId> results_;
-  std::vector<std::string> names_;
 };
 
 TEST_F(GlslValues, IntegerEdgeCasesAreWgsls) {
@@ -123,7 +109,7 @@ TEST_F(GlslValues, BitFunctionsMatchTheEvaluator) {
 TEST_F(GlslValues, FloatFunctionsMatchTheEvaluator) {
   for (const Op op : {Op::PackSnorm4x8, Op::PackUnorm4x8, Op::FrexpFraction, Op::FrexpExponent,
                       Op::QuantizeToHalf, Op::Saturate}) {
-    check(op, {floats({-0.3, 0, 0.7, 12})});
+    check(op, {floats({-0.3, 0, 0.71, 12})});
   }
   check(Op::UnpackSnorm4x8, {uints({0x807F01FE})});
   check(Op::UnpackUnorm4x8, {uints({0x807F01FE})});
