@@ -178,8 +178,6 @@ void addCommands(CLI::App& app, Request& request) {
   })->required();
   addOption(compile, "-o,--output", "DIR", "Where the sources and NAME.layout.json go", setOutput)
       ->required();
-  addOption(compile, "--entry", "NAME", "An entry point to write, where a module has several",
-            [&](Text text) { request.entries.push_back(text); });
   addSourceOptions(compile, request);
 
   CLI::App& devices =

@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "base/words.hpp"
-#include "cli/entries.hpp"
 #include "glsl/writer.hpp"
 #include "report/layout_json.hpp"
 #include "report/msaa_report.hpp"
@@ -120,7 +119,6 @@ class JobRunner {
   void compile() {
     scene::Sources sources = readSources();
     const std::string& name = job_.isInFolder() ? job_.name : sources.name;
-    keepEntries(sources.module, request_.entries, request_.language);
     session_.progress("writing the sources");
     if (request_.language == Language::Wgsl)
       return addShaderFiles(name, wgsl::write(std::move(sources.module)));

@@ -21,7 +21,6 @@ struct Request {
   std::string output;  ///< From `-o` or `--emit`.
   scene::Options scene;
   Language language = Language::Wgsl;
-  std::vector<std::string> entries;  ///< Those to compile; with none, all.
 
   std::string backend = "auto";
   std::string deviceName;

@@ -113,6 +113,20 @@ TEST_F(Usage, TheLayoutMapsNamesBackAndGivesOffsets) {
   EXPECT_EQ(field.at("offset"), 16);
 }
 
+TEST_F(Usage, CompileToGlslNeedsOneEntryPointAStage) {
+  constexpr const char* kTwo =
+      "@vertex fn corner() -> @builtin(position) vec4f { return vec4f(); }\n"
+      "@fragment fn dark() -> @location(0) vec4f { return vec4f(0.25); }\n"
+      "@fragment fn light() -> @location(0) vec4f { return vec4f(0.75); }\n";
+  EXPECT_EQ(run({"compile", "-", "--to", "glsl", "-o", "out"}, kTwo).exitCode, 2);
+  const Result result = run({"compile", "-", "--to", "glsl", "-o", "out", "--entry", "corner",
+                             "--entry", "light", "--json"},
+                            kTwo);
+  EXPECT_EQ(
+      result.json()["files"],
+      nlohmann::json::parse(R"(["out/stdin.vert", "out/stdin.frag", "out/stdin.layout.json"])"));
+}
+
 TEST_F(Usage, CompileNeverOverwritesAnInput) {
   folder.write("a.glsl", "#include \"a.wgsl\"\n");
   folder.write("a.wgsl", kGood);

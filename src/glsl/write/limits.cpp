@@ -44,8 +44,10 @@ void checkExpressible(const Module& module) {
     if (entry.stage == Stage::Compute) throw lacks(module, span, "compute shaders");
     if (module.findEntryPoint(entry.stage) != &entry) {
       throw module.sources.error(
-          span, fmt::format("GLSL has one entry point a stage; choose between '{}' and '{}'",
-                            module.findEntryPoint(entry.stage)->name, entry.name));
+          span,
+          fmt::format("GLSL has one entry point a stage; choose between '{}' and '{}'",
+                      module.findEntryPoint(entry.stage)->name, entry.name),
+          {{"on the command line, --entry NAME chooses one"}});
     }
     for (const GlobalId id : usedGlobals(module, entry.function)) checkGlobal(module, module[id]);
     for (const GlobalId id : entry.outputs) checkGlobal(module, module[id]);
