@@ -122,7 +122,7 @@ void requireLoopsEnd(device::Device& device, const frame::Frame& frame, const Op
       Error::Kind::Input,
       fmt::format("this loop did not end within {} rounds, so the shader was not run", loop->limit),
       loop->location,
-      {{"if it depends on a uniform or a texture, give that with --set or --texture; if it "
+      {{"if it depends on an input, give that with --set, --texture or --buffer; if it "
         "is only long, raise --loop-limit"}});
 }
 

@@ -6,6 +6,7 @@
 
 #include "images/fixture.hpp"
 #include "scene/load.hpp"
+#include "study/guard.hpp"
 #include "support/errors.hpp"
 
 namespace matiz::test {
@@ -64,14 +65,21 @@ TEST_P(WgslInput, TakesTheFirstEntryPointUnlessOneIsNamed) {
 TEST_P(WgslInput, EachModuleAndMaterialOfTheCorpusRuns) {
   const char* corpus = std::getenv("MATIZ_CORPUS");
   if (corpus == nullptr) GTEST_SKIP() << "MATIZ_CORPUS is not set";
+  constexpr uint32_t kLoopLimit = 5000;
+  std::vector<std::string> endless;
   for (const char* folder : {"/wgsl", "/three"}) {
     for (const std::vector<std::string>& paths : scene::listShaders(corpus + std::string(folder))) {
-      const auto run = [&] {
-        device().load(scene::loadScene(paths, {.size = {{16, 16}}}).frame)->run();
-      };
-      EXPECT_EQ(errorFrom(run), "") << paths[0];
+      const frame::Frame frame = scene::loadScene(paths, {.size = {{16, 16}}}).frame;
+      // A tree of guessed numbers may have a cycle, which the guard must then report.
+      const std::string error = errorFrom([&] {
+        study::requireLoopsEnd(device(), frame, {kLoopLimit, [](auto&&) {}});
+        device().load(frame)->run();
+      });
+      EXPECT_THAT(error, testing::AnyOf("", HasSubstr("--loop-limit"))) << paths[0];
+      if (!error.empty()) endless.push_back(scene::shaderName(paths[0]));
     }
   }
+  EXPECT_THAT(endless, ElementsAre("ifclite-deviation-shader"));
 }
 
 MATIZ_ON_BACKENDS(WgslInput, device::Backend::WebGpu);
