@@ -62,7 +62,7 @@ void addSourceOptions(CLI::App& app, Request& request) {
   using glsl::Dialect;
   scene::SourceOptions& source = request.scene.source;
   app.add_option("INPUT", request.inputs,
-                 "A shader, a vertex and a fragment shader, a scene.toml, a folder, or -")
+                 "A shader, a vertex and a fragment shader, a model, a scene.toml, a folder, or -")
       ->option_text("...")
       ->required();
   app.option_defaults()->group("Sources");

@@ -13,6 +13,7 @@
 #include "scene/file/scene_file.hpp"
 #include "scene/image_file.hpp"
 #include "scene/load.hpp"
+#include "scene/mesh/read.hpp"
 #include "study/advance.hpp"
 #include "study/render.hpp"
 #include "variant/switchable.hpp"
@@ -101,9 +102,7 @@ class JobRunner {
     if (extension != ".png" && extension != ".exr" && !fs::is_other(path, ignored)) {
       throw inputError("-o: '{}' must end in .png or .exr", path);
     }
-    const scene::Scene scene = isSceneFile()
-                                   ? sceneFromFile(request_.scene, request_.scene.assumedSize)
-                                   : scene::makeScene(readSources(), request_.scene);
+    const scene::Scene scene = sceneToRender();
     if (!scene.frame.output) {
       throw inputError(
           "'{}' writes no texture, so there is no picture; 'matiz profile' and 'matiz diagnose' "
@@ -166,7 +165,21 @@ class JobRunner {
                           {device.info().filtersFloat32, advance});
   }
 
+  bool isModel() const { return job_.paths.size() == 1 && scene::mesh::isModelFile(job_.paths[0]); }
+
+  scene::Scene sceneFromModel(const scene::Options& options) {
+    session_.progress("reading the model");
+    scene::Scene scene = scene::loadScene(job_.paths, options);
+    // Its images are named by their paths.
+    for (const frame::Texture& texture : scene.frame.textures) filesRead_.push_back(texture.name);
+    return scene;
+  }
+
   scene::Sources readSources() {
+    for (const std::string& path : job_.paths) {
+      if (!scene::mesh::isModelFile(path)) continue;
+      throw inputError("'{}' is a model, not a shader; give it alone, or with --mesh", path);
+    }
     if (isSceneFile()) throw inputError("'{}' is a scene; give one of its shaders", job_.paths[0]);
     session_.progress("reading the input");
     scene::Sources sources = scene::readSources(job_.paths, request_.scene.source);
@@ -174,16 +187,26 @@ class JobRunner {
     return sources;
   }
 
+  scene::Scene sceneToRender() {
+    if (isSceneFile()) return sceneFromFile(request_.scene, request_.scene.assumedSize);
+    if (isModel()) return sceneFromModel(request_.scene);
+    return scene::makeScene(readSources(), request_.scene);
+  }
+
   /// It is made before the device is known, so that bad input is found even where there is none.
   scene::Scene makeSceneToTime(std::optional<uint32_t> samples) {
     scene::Options options = request_.scene;
     if (samples) options.samples = samples;
     if (isSceneFile()) return sceneFromFile(options, kSoftwareSize);
-    const scene::Sources sources = readSources();
-    scene::Scene scene = scene::makeScene(sources, options);
+    const scene::Sources sources = isModel() ? scene::Sources() : readSources();
+    const auto make = [&] {
+      return isModel() ? sceneFromModel(options) : scene::makeScene(sources, options);
+    };
+    scene::Scene scene = make();
     if (options.size || !session_.device().info().software) return scene;
     options.assumedSize = kSoftwareSize;
-    return scene::makeScene(sources, options);
+    scene = {};  // A large model is not to be in memory twice.
+    return make();
   }
 
   /// In its worst view.

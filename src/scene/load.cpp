@@ -13,6 +13,7 @@
 #include "scene/inputs.hpp"
 #include "scene/mesh/draws.hpp"
 #include "scene/mesh/model_scene.hpp"
+#include "scene/mesh/read.hpp"
 #include "scene/parse.hpp"
 #include "transform/add_fullscreen_vertex.hpp"
 #include "transform/entry_point.hpp"
@@ -230,6 +231,8 @@ Scene makeScene(const Sources& sources, const Options& options) {
 }
 
 Scene loadScene(std::span<const std::string> paths, const Options& options) {
+  if (paths.size() == 1 && mesh::isModelFile(paths[0]))
+    return mesh::makeModelScene(paths[0], options);
   return makeScene(readSources(withOtherStage(paths), options.source), options);
 }
 

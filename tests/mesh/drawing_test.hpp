@@ -7,10 +7,10 @@
 namespace matiz::scene::mesh {
 
 /// Its file has an orthographic camera at z = 5 that sees -2 to 2, and depths from 1 to 9.
-class DrawingTest : public MeshTest {
+class DrawingTest : public MeshTest, public testing::WithParamInterface<device::Backend> {
  protected:
   void SetUp() override {
-    if (test::sharedDevice() == nullptr) GTEST_SKIP() << "no device";
+    if (test::sharedDevice(GetParam()) == nullptr) GTEST_SKIP() << "no device";
     gltf.root["cameras"] = json::parse(
         R"([{"type": "orthographic", "orthographic": {"xmag": 2, "ymag": 2, "znear": 1, "zfar": 9}}])");
     addNode({{"camera", 0}, {"translation", {0, 0, 5}}});
@@ -21,11 +21,8 @@ class DrawingTest : public MeshTest {
     gltf.root["nodes"].push_back(node);
   }
 
-  static frame::Image render(const frame::Frame& frame,
-                             device::Device& device = *test::sharedDevice()) {
-    const std::unique_ptr<device::LoadedFrame> loaded = device.load(frame);
-    loaded->run();
-    return loaded->read(frame.output, 0);
+  static frame::Image render(const frame::Frame& frame) {
+    return test::renderOn(*test::sharedDevice(GetParam()), frame);
   }
 
   static std::vector<std::string> assumedNames(const Scene& scene) {

@@ -34,14 +34,14 @@ class Draws : public DrawingTest {
   }
 };
 
-TEST_F(Draws, PositionIsTheFilesOwn) {
+TEST_P(Draws, PositionIsTheFilesOwn) {
   gltf.root["nodes"][0].update({{"translation", {1, 0, 0}}, {"scale", {1, 2, 1}}});
   const frame::Image image = render(withVertexStage("", "vec4(position, 1)").frame);
   EXPECT_THAT(image.at(2, 0), areNear({-0.5, 0.75, 0, 1}));
   EXPECT_THAT(image.at(1, 0), areNear({0, 0, 0, 0}));
 }
 
-TEST_F(Draws, EachInstanceHasItsMatrices) {
+TEST_P(Draws, EachInstanceHasItsMatrices) {
   gltf.root["nodes"][0].update({{"translation", {-1, 0, 1}}, {"scale", {1, 2, 4}}});
   addNode({{"mesh", 0}, {"translation", {1, 0, 0}}});
   const Scene scene = withVertexStage(
@@ -54,7 +54,7 @@ TEST_F(Draws, EachInstanceHasItsMatrices) {
   EXPECT_THAT(assumedNames(scene), ElementsAre("camera"));
 }
 
-TEST_F(Draws, AMissingMatrixIsFoldedIntoTheNext) {
+TEST_P(Draws, AMissingMatrixIsFoldedIntoTheNext) {
   gltf.root["nodes"][0]["translation"] = {1, 0, 0};
   for (const std::string name : {"uProjection", "viewProj", "u_matrix"}) {
     const Scene scene =
@@ -63,7 +63,7 @@ TEST_F(Draws, AMissingMatrixIsFoldedIntoTheNext) {
   }
 }
 
-TEST_F(Draws, GivenUniformsAndOtherGuessesKeepTheirValues) {
+TEST_P(Draws, GivenUniformsAndOtherGuessesKeepTheirValues) {
   options.uniforms.push_back(parseUniformSetting("cameraPosition=1,2,3"));
   const Scene scene = withFragmentStage("uniform vec3 cameraPosition; uniform int steps;",
                                         "vec4(cameraPosition, steps)");
@@ -71,7 +71,7 @@ TEST_F(Draws, GivenUniformsAndOtherGuessesKeepTheirValues) {
   EXPECT_THAT(render(scene.otherGuesses.at(0).makeFrame()).at(1, 1), areNear({1, 2, 3, 32}));
 }
 
-TEST_F(Draws, AttributesAreMatchedByMeaning) {
+TEST_P(Draws, AttributesAreMatchedByMeaning) {
   gltf.primitive()["attributes"]["TEXCOORD_0"] =
       gltf.addAccessor<float>({0, 1, 1, 1, 1, 0, 0, 0}, Gltf::kFloat, 2);
   gltf.primitive()["attributes"]["_HEAT"] = gltf.addAccessor<float>({7, 7, 7, 7}, Gltf::kFloat, 1);
@@ -89,7 +89,7 @@ TEST_F(Draws, AttributesAreMatchedByMeaning) {
               testing::Contains("attribute color"));
 }
 
-TEST_F(Draws, ASuppliedVertexStageFeedsVaryings) {
+TEST_P(Draws, ASuppliedVertexStageFeedsVaryings) {
   gltf.root["nodes"][0]["translation"] = {0, 0, 2};
   const auto shown = [&](const std::string& declarations, const std::string& color) {
     return render(withFragmentStage(declarations, color).frame).at(1, 1);
@@ -101,7 +101,7 @@ TEST_F(Draws, ASuppliedVertexStageFeedsVaryings) {
   EXPECT_THAT(shown("in vec2 vUv;", "vUv.xyxy"), areNear({0.25, 0.75, 0.25, 0.75}));
 }
 
-TEST_F(Draws, NearerSurfacesWinAndMirroredOnesKeepTheirFront) {
+TEST_P(Draws, NearerSurfacesWinAndMirroredOnesKeepTheirFront) {
   options.cull = frame::Cull::Back;
   gltf.root["nodes"][0].update({{"translation", {0, 0, 1}}, {"scale", {-1, 1, 1}}});
   addNode({{"mesh", 0}});
@@ -109,7 +109,7 @@ TEST_F(Draws, NearerSurfacesWinAndMirroredOnesKeepTheirFront) {
   EXPECT_THAT(render(scene.frame).at(1, 1), areNear({-0.5, 0.5, 1, 1}));
 }
 
-TEST_F(Draws, SeveralCamerasAreViews) {
+TEST_P(Draws, SeveralCamerasAreViews) {
   addNode({{"camera", 0}, {"name", "far"}, {"translation", {0, 0, 7}}});
   const auto load = [&] { return withFragmentStage("uniform vec3 eyePos;", "eyePos.zzzz"); };
   const Scene scene = load();
@@ -121,7 +121,7 @@ TEST_F(Draws, SeveralCamerasAreViews) {
   EXPECT_THAT(test::errorFrom(load), HasSubstr("has no camera 'fat'"));
 }
 
-TEST_F(Draws, AShadowMapNeedsNoFragmentStage) {
+TEST_P(Draws, AShadowMapNeedsNoFragmentStage) {
   const Model model = read();
   auto module = std::make_shared<ir::Module>();
   addMeshVertex(*module);
@@ -139,6 +139,8 @@ TEST_F(Draws, AShadowMapNeedsNoFragmentStage) {
   EXPECT_FLOAT_EQ(depth.at(1, 1)[0], 0.5);
   EXPECT_EQ(depth.at(0, 0)[0], 1);
 }
+
+MATIZ_ON_EACH_BACKEND(Draws);
 
 }  // namespace
 }  // namespace matiz::scene::mesh

@@ -79,6 +79,28 @@ void addCameras(Scene& scene, const Model& model, const ModelDraws& draws, const
   frame::validate(scene.frame);
 }
 
+frame::RenderPass addTargets(frame::Frame& frame, const Options& options) {
+  const uint32_t samples = options.samples.value_or(1);
+  const ir::TextureFormat format = options.format.value_or(ir::TextureFormat::RGBA8Unorm);
+  const auto add = [&](const char* name, ir::TextureFormat of, uint32_t count) {
+    return frame::TextureView{
+        frame.textures.add({.name = name,
+                            .format = of,
+                            .size = options.size.value_or(options.assumedSize),
+                            .samples = count})};
+  };
+  frame::RenderPass pass{.colors = {{add("color", format, samples)}}};
+  frame::ColorAttachment& color = pass.colors[0];
+  if (samples > 1) {
+    color.resolve = add("color resolved", format, 1);
+    color.store = frame::StoreOp::Discard;
+  }
+  frame.output = color.resolve.value_or(color.view).texture;
+  if (options.depthTest.value_or(true))
+    pass.depth = {add("depth", ir::TextureFormat::Depth32Float, samples)};
+  return pass;
+}
+
 }  // namespace
 
 void drawWithShaders(Scene& scene, frame::RenderPass pass, const frame::RenderPipeline& pipeline,
@@ -97,6 +119,28 @@ void drawWithShaders(Scene& scene, frame::RenderPass pass, const frame::RenderPi
   scene.otherGuesses = inputs.otherGuesses(frame);
   addCameras(scene, model, draws, options);
   scene.assumed.insert(scene.assumed.end(), inputs.assumed().begin(), inputs.assumed().end());
+}
+
+Scene makeModelScene(const std::string& path, const Options& options) {
+  if (!options.mesh.empty() || !options.uniforms.empty() || !options.uniformsFile.empty() ||
+      !options.textures.empty()) {
+    throw inputError(
+        "'{0}' is a model, and --mesh, --set, --uniforms and --texture need a shader; "
+        "give yours as the input, with --mesh {0}",
+        path);
+  }
+  const Model model = readModel(path);
+  Scene scene;
+  if (!options.size) scene.assumed.push_back({"size", toString(options.assumedSize), "--size WxH"});
+  frame::RenderPass pass = addTargets(scene.frame, options);
+  pass.name = model.name;
+  frame::RenderPipeline state{.name = model.name,
+                              .sampleMask = options.sampleMask.value_or(UINT32_MAX)};
+  if (pass.depth) state.depthStencil = {.compare = frame::Compare::Less, .write = true};
+  const ModelDraws draws = addShadedDraws(scene.frame, pass, model, state, options.cull);
+  scene.frame.steps.emplace_back(std::move(pass));
+  addCameras(scene, model, draws, options);
+  return scene;
 }
 
 }  // namespace matiz::scene::mesh

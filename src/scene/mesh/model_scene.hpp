@@ -14,4 +14,7 @@ namespace matiz::scene::mesh {
 void drawWithShaders(Scene& scene, frame::RenderPass pass, const frame::RenderPipeline& pipeline,
                      const Options& options, const std::string& besideFile);
 
+/// The model at `path`, with its own materials.
+Scene makeModelScene(const std::string& path, const Options& options);
+
 }  // namespace matiz::scene::mesh

@@ -1,0 +1,2 @@
+matiz_library(mesh_shading matiz_mesh)
+target_link_libraries(matiz_mesh_shading PRIVATE matiz_graph_library)
