@@ -106,9 +106,10 @@ class PassMaker {
     frame::RenderPass pass = withAttachments();
     frame::RenderPipeline pipeline = makePipeline();
     if (pass_.model) {
-      if (!pass_.module) throw inputError("this build has no default material; give a 'shader'");
       const mesh::ModelDraws draws =
-          mesh::addDraws(frame_, pass, *pass_.model, pipeline, made_.inputs->bindings(), uniforms_);
+          pass_.module ? mesh::addDraws(frame_, pass, *pass_.model, pipeline,
+                                        made_.inputs->bindings(), uniforms_)
+                       : mesh::addShadedDraws(frame_, pass, *pass_.model, pipeline, pass_.cull);
       made_.placement = draws.placement;
       assume(draws.assumed);
     } else {
