@@ -146,7 +146,7 @@ dvec3 viewingDirection(const Model& model) {
   const auto [facing, area] = surfaceOf(model);
   // 0 for a closed surface, and 1 for a plane.
   const double flatness = area > 0 ? glm::length(facing) / area : 0;
-  const bool wouldBeHidden = flatness > 0.5 && glm::dot(glm::normalize(facing), threeQuarter) < 0.3;
+  const bool wouldBeHidden = flatness > 0.5 && glm::dot(glm::normalize(facing), threeQuarter) < 0.2;
   return flatness > 0.99 || wouldBeHidden ? glm::normalize(facing) : threeQuarter;
 }
 

@@ -64,8 +64,9 @@ View viewFrom(const Scene& unaimed, const Placement& placement, const Camera& ca
 }
 
 void addCameras(Scene& scene, const Model& model, const ModelDraws& draws, const Options& options) {
-  if (options.vertexCount)
-    throw inputError("--draw does not go with a model, which has its own vertices");
+  if (options.vertexCount || options.instanceCount) {
+    throw inputError("a model has its own vertices and instances, so their number cannot be set");
+  }
   const frame::Extent size = scene.frame.textures[scene.frame.output].size;
   const double aspect = static_cast<double>(size.width) / size.height;
   std::vector<View> views;

@@ -89,7 +89,10 @@ ir::Module makeMaterialModule(const ShaderFeatures& features) {
   }
   if (features.target == ir::Encoding::Unorm) color = tsl::sRGBTransferOETF(color);
   program.colors[0] = vec4(color, features.alphaMode == AlphaMode::Blend ? lit.a() : float_(1));
-  return graph::lower(program).module;
+  ir::Module module = graph::lower(program).module;
+  // They name lines of Matiz's own source, where a report must not send the user.
+  for (ir::Instruction& instruction : module.instructions) instruction.span = {};
+  return module;
 }
 
 std::vector<UniformSetting> uniformsOf(const Material& material) {
