@@ -63,6 +63,11 @@ TEST_F(Compute, NoArithmeticKeepsWhatReachesAnAddressThroughWorkgroupMemory) {
       countOps(vary(kernel(share + "b[i] = tile[0];"), Experiment::NoArithmetic), ir::Op::Cos), 0);
 }
 
+TEST_F(Compute, WorkgroupMemoryStartsAsZerosInEveryWorkgroup) {
+  EXPECT_THAT(resultOf(kernel("tile[i & 3] += 1; workgroupBarrier(); b[i] = tile[3 - (i & 3)];")),
+              Each(1));
+}
+
 TEST_F(Compute, DoubleArithmeticGivesTheSameResult) {
   const frame::Frame frame = kernel("b[i] = sqrt(a[i]);");
   const frame::Frame doubled = vary(frame, Experiment::DoubleArithmetic);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "device/webgpu/clear_workgroup.hpp"
 #include "wgsl/writer.hpp"
 
 namespace matiz::device::webgpu {
@@ -47,7 +48,8 @@ void Shaders::writeAll(std::span<const frame::Frame> frames) {
     });
   }
   std::vector<wgsl::Output> outputs(modules.size());
-  parallelFor(modules.size(), [&](size_t i) { outputs[i] = wgsl::write(*modules[i]); });
+  parallelFor(modules.size(),
+              [&](size_t i) { outputs[i] = wgsl::write(withWorkgroupMemoryCleared(*modules[i])); });
   for (size_t i = 0; i < modules.size(); ++i) {
     written_[{modules[i]}] = {intern(std::move(outputs[i].text)), std::move(outputs[i].reflection)};
   }
