@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <utility>
+#include <vector>
 
 namespace matiz {
 
@@ -22,15 +23,28 @@ struct Id {
 template <class T>
 class Arena {
  public:
+  Arena() = default;
+  Arena(const Arena& other) {
+    addresses_.reserve(other.size());
+    for (const T& item : other) add(item);
+  }
+  Arena(Arena&&) noexcept = default;
+  Arena& operator=(const Arena& other) {
+    if (this != &other) *this = Arena(other);
+    return *this;
+  }
+  Arena& operator=(Arena&&) noexcept = default;
+  ~Arena() = default;
+
   Id<T> add(T item) {
-    items_.push_back(std::move(item));
+    addresses_.push_back(&items_.emplace_back(std::move(item)));
     return {size() - 1};
   }
 
-  T& operator[](Id<T> id) { return items_[id.index]; }
-  const T& operator[](Id<T> id) const { return items_[id.index]; }
+  T& operator[](Id<T> id) { return *addresses_[id.index]; }
+  const T& operator[](Id<T> id) const { return *addresses_[id.index]; }
 
-  uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
+  uint32_t size() const { return static_cast<uint32_t>(addresses_.size()); }
   bool contains(Id<T> id) const { return id.index < size(); }
 
   auto begin() { return items_.begin(); }
@@ -54,6 +68,7 @@ class Arena {
 
  private:
   std::deque<T> items_;
+  std::vector<T*> addresses_;  ///< Indexing a deque takes a division, and this is the hottest path.
 };
 
 }  // namespace matiz

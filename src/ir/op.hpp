@@ -49,8 +49,19 @@ struct OpInfo {
   std::string_view operandPattern() const { return signature.substr(signature.empty() ? 0 : 2); }
 };
 
-std::span<const OpInfo> allOps();
-const OpInfo& info(Op op);
+inline constexpr OpInfo kOps[] = {
+#define MATIZ_OP(id, signature, kinds, symbol, wgsl, glsl, traits, cost, operations) \
+  {Op::id, #id, signature, kinds, symbol, wgsl, glsl, traits, CostClass::cost, operations},
+#include "ir/ops.def"  // NOLINT(readability-duplicate-include): the table, a second time.
+#undef MATIZ_OP
+};
+
+constexpr std::span<const OpInfo> allOps() {
+  return kOps;
+}
+constexpr const OpInfo& info(Op op) {
+  return kOps[static_cast<size_t>(op)];
+}
 
 /// Whether `op` has any of `traits`.
 inline bool has(Op op, Traits traits) {

@@ -8,8 +8,6 @@
 namespace matiz::ir {
 namespace {
 
-constexpr uint32_t kFixedTypeCount = 1 + (kScalarKindCount * (4 + 9));
-
 std::array<Type, kFixedTypeCount> makeFixedTypes() {
   std::array<Type, kFixedTypeCount> types;
   for (uint32_t index = 0; index < kScalarKindCount; ++index) {
@@ -48,9 +46,9 @@ std::string textureName(const TextureType& texture) {
 
 }  // namespace
 
-const Type& Types::operator[](TypeId id) const {
+const Type* Types::fixedTypes() {
   static const std::array<Type, kFixedTypeCount> kFixed = makeFixedTypes();
-  return id.index < kFixedTypeCount ? kFixed[id.index] : declared_[{id.index - kFixedTypeCount}];
+  return kFixed.data();
 }
 
 bool Types::contains(TypeId id) const {

@@ -110,6 +110,7 @@ struct Type {
 
 // Void, scalars, vectors and matrices have the same id in every module.
 constexpr uint32_t kScalarKindCount = 7;
+constexpr uint32_t kFixedTypeCount = 1 + (kScalarKindCount * (4 + 9));
 
 /// A width of 1 gives the scalar.
 constexpr TypeId vectorType(ScalarKind kind, uint32_t width) {
@@ -135,7 +136,9 @@ constexpr TypeId kVec4 = vectorType(ScalarKind::Float, 4);
 /// A module's types. Equal types have equal ids; each struct is a type of its own.
 class Types {
  public:
-  const Type& operator[](TypeId id) const;
+  const Type& operator[](TypeId id) const {
+    return id.index < kFixedTypeCount ? fixed_[id.index] : declared_[{id.index - kFixedTypeCount}];
+  }
   bool contains(TypeId id) const;
   uint32_t size() const;
 
@@ -153,9 +156,11 @@ class Types {
   std::string name(TypeId id) const;
 
  private:
+  static const Type* fixedTypes();
   TypeId intern(Type type);
   TypeId add(Type type);
 
+  const Type* fixed_ = fixedTypes();
   Arena<Type> declared_;
   std::unordered_multimap<uint64_t, TypeId> interned_;
 };
