@@ -6,3 +6,5 @@ add_executable(bench_compile compile.cpp)
 target_link_libraries(bench_compile PRIVATE matiz_glsl_write matiz_wgsl PkgConfig::peers
                                             glslang-default-resource-limits Threads::Threads)
 matiz_set_warnings(bench_compile)
+
+add_subdirectory(graph)

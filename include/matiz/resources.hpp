@@ -133,8 +133,7 @@ Node storage(std::string_view name, Type element, uint32_t count = 0,
 /// A uint: the elements of an array, as of a storage buffer.
 Node arrayLength(const Operand& array);
 
-/// An array that the invocations of a workgroup share. Write it before you read it: WGSL promises
-/// zeros, but wgpu-native does not clear it.
+/// An array that the invocations of a workgroup share. It starts as zeros.
 Node workgroupArray(Type element, uint32_t count, Where where = Where::current());
 void workgroupBarrier(Where where = Where::current());
 void storageBarrier(Where where = Where::current());

@@ -57,7 +57,8 @@ void assignBindings(ir::Module& module, const tsl::BuildOptions& options) {
     if (!isUniform) return;
     const ir::Layout layout = ir::layoutOf(module.types, global.type, global.packing);
     global.looseOffset = ir::roundUp(ends[global.binding], layout.align);
-    if ((ends[global.binding] = *global.looseOffset + layout.size) > kMostUniformBytes) {
+    ends[global.binding] = *global.looseOffset + layout.size;
+    if (ends[global.binding] > kMostUniformBytes) {
       throw errorAbout(module, id, fmt::format("the uniforms pass {} bytes", kMostUniformBytes));
     }
   };

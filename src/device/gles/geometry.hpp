@@ -7,7 +7,7 @@ namespace matiz::device::gles {
 /// A draw's vertices, indices and counts.
 class Geometry {
  public:
-  Geometry(const Loader& loader, const frame::Draw& draw);
+  Geometry(const Loader& loader, const frame::Draw& given);
 
   void draw() const;
 
