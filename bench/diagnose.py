@@ -22,7 +22,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 SIZE = "2560x1408"
 MEDIAN_SECONDS, WORST_SECONDS, MOST_MEGABYTES = 2, 10, 1000
-SAME = 0.01
+# A pass of a twentieth of a millisecond repeats no closer than this.
+SAME = 0.02
 
 
 def textures(count: int, source: str = f"noise:{SIZE}:rgba32float,nearest") -> list[str]:

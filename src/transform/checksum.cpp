@@ -56,6 +56,7 @@ ValueId Checksum::as(const Builder& builder, TypeId id) const {
   const Type& type = builder.module()[id];
   if (!type.isScalarOrVector()) {
     std::vector<ValueId> parts;
+    parts.reserve(type.members.size());
     for (const Member& member : type.members) parts.push_back(as(builder, member.type));
     if (type.count != 0) parts.assign(type.count, as(builder, type.element));
     return builder.construct(id, std::move(parts));

@@ -42,8 +42,9 @@ class FrameMaker {
       pass.colors = {{{frame_.output}}};
     } else {
       // With no colour attachment, outputs of any type will do.
-      pass.depth = {
-          {frame_.textures.add({.format = ir::TextureFormat::Depth32Float, .size = {draws}})}};
+      const frame::TextureView depth{
+          frame_.textures.add({.format = ir::TextureFormat::Depth32Float, .size = {draws}})};
+      pass.depth = {.view = depth};
     }
     const frame::RenderPipelineId pipeline = frame_.renderPipelines.add(makePipeline());
     const frame::BufferRange corners = add<float>({-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1});

@@ -9,12 +9,16 @@
 #include <gmock/gmock.h>
 
 #include "frame/passes.hpp"
+#include "glsl/writer.hpp"
 #include "images/read_back.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"
 #include "scene/load.hpp"
 #include "support/errors.hpp"
 #include "support/frames/shared_device.hpp"
+#include "support/glslang.hpp"
+#include "support/tint.hpp"
+#include "wgsl/writer.hpp"
 
 namespace matiz::test {
 namespace {
@@ -28,7 +32,7 @@ struct CorpusFolder {
 };
 
 constexpr CorpusFolder kFolders[] = {
-    {"shadertoy", 60}, {"glsl", 27}, {"glmark2", 13}, {"three", 48}};
+    {"shadertoy", 60}, {"glsl", 27}, {"glmark2", 13}, {"three", 48}, {"wgsl", 15}};
 
 /// The two APIs count rows from opposite ends, and a driver is not quite symmetrical.
 enum class Cause : uint8_t {
@@ -36,10 +40,12 @@ enum class Cause : uint8_t {
   Derivatives,  ///< The same, where the shader takes them itself.
   Filtering,    ///< Texels of 8 bits blend with another rounding, which the shader magnifies.
   Interpolation,  ///< A varying differs in its last bit, and feeds a hash or an exact threshold.
+  Edges,  ///< A level edge through pixel centres belongs to the row above in one, and below in the
+          ///< other.
 };
 
 constexpr Cause kCauses[] = {Cause::MipLevel, Cause::Derivatives, Cause::Filtering,
-                             Cause::Interpolation};
+                             Cause::Interpolation, Cause::Edges};
 
 const std::map<std::string, Cause> kExceptions = {
     {"gtk-glowingstars", Cause::Derivatives}, {"saver-flaringtype4", Cause::MipLevel},
@@ -50,7 +56,8 @@ const std::map<std::string, Cause> kExceptions = {
     {"viz-ledspectrum", Cause::MipLevel},     {"saver-vectorfield", Cause::Filtering},
     {"SMAAWeightsShader", Cause::Filtering},  {"FilmShader", Cause::Interpolation},
     {"HalftoneShader", Cause::Interpolation}, {"SAOShader", Cause::Interpolation},
-    {"paper-heatmap", Cause::Interpolation},
+    {"paper-heatmap", Cause::Interpolation},  {"chartgpu-pie", Cause::Derivatives},
+    {"chartgpu-scatter", Cause::Derivatives}, {"chartgpu-bar", Cause::Edges},
 };
 
 /// These still differ with all of those causes taken away.
@@ -108,6 +115,10 @@ frame::Frame without(Cause cause, frame::Frame frame) {
     texture.format = kFloats;
   }
   if (cause >= Cause::Interpolation) changeFragments(frame, roundVarying);
+  if (cause >= Cause::Edges) {
+    for (frame::Draw& draw : std::get<frame::RenderPass>(frame.steps.back()).draws)
+      draw.viewport = {0, 0, 128, 64};
+  }
   return frame;
 }
 
@@ -135,14 +146,21 @@ class Corpus : public testing::TestWithParam<CorpusFolder> {
     ++shaders;
     const frame::Frame frame = scene::makeScene(sources, options).frame;
     const frame::Image onWebGpu = renderOn(*webGpu_, frame);
-    const frame::Image onGles = renderOn(*gles_, frame);
+    EXPECT_GE(matchingShare(onWebGpu, renderOn(*webGpu_, readBackFromWgsl(frame))), kOnOneBackend);
+    frame::Image onGles;
+    const std::string refusal = errorFrom([&] { onGles = renderOn(*gles_, frame); });
+    if (!refusal.empty()) {
+      EXPECT_THAT(refusal, testing::HasSubstr("GLSL ES 3.00 has no"));
+      ++inexpressible;
+      return;
+    }
     if (matchingShare(onWebGpu, onGles) < kAcrossBackends) explain(sources.name, frame);
     if (!isOneColor(onWebGpu)) ++pictures;
     EXPECT_GE(matchingShare(onGles, renderOn(*gles_, readBackFromGlsl(frame))), kOnOneBackend);
-    EXPECT_GE(matchingShare(onWebGpu, renderOn(*webGpu_, readBackFromWgsl(frame))), kOnOneBackend);
   }
 
   size_t shaders = 0;
+  size_t inexpressible = 0;
   size_t pictures = 0;
 
  private:
@@ -172,9 +190,28 @@ TEST_P(Corpus, GivesOnePicture) {
     SCOPED_TRACE(paths.back());
     EXPECT_EQ(errorFrom([&] { compare(paths); }), "");
   }
-  fmt::print("{}: {} shaders, of which {} were compared and not blank\n", GetParam().name, shaders,
-             pictures);
+  fmt::print("{}: {} shaders, {} that GLSL cannot express, {} compared and not blank\n",
+             GetParam().name, shaders, inexpressible, pictures);
   EXPECT_GE(pictures, GetParam().leastPictures);
+}
+
+TEST(ThreeCorpus, PassesTintAndGlslang) {
+  const char* corpus = std::getenv("MATIZ_CORPUS");
+  if (corpus == nullptr) GTEST_SKIP() << "MATIZ_CORPUS is not set";
+  if (!hasTint() || !hasGlslang()) GTEST_SKIP() << "a judge is not installed";
+  std::vector<std::string> modules;
+  std::vector<GlslStage> stages;
+  for (const std::vector<std::string>& paths :
+       scene::listShaders(fmt::format("{}/three", corpus))) {
+    const ir::Module module = scene::readSources(paths).module;
+    modules.push_back(wgsl::write(module).text);
+    const glsl::Output output = glsl::write(module);
+    stages.insert(stages.end(),
+                  {{Stage::Vertex, output.vertex}, {Stage::Fragment, output.fragment}});
+  }
+  ASSERT_FALSE(modules.empty());
+  EXPECT_THAT(tintErrors(modules), testing::Each(""));
+  EXPECT_THAT(glslangErrors(stages), testing::Each(""));
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ constexpr frame::Extent kSize{32, 32};
 
 std::vector<uint32_t> seeds() {
   const char* chosen = std::getenv("MATIZ_SEEDS");
-  const std::string range = chosen != nullptr ? chosen : "1-16";
+  const std::string range = chosen != nullptr ? chosen : "1-24";
   const auto first = static_cast<uint32_t>(std::stoul(range));
   std::vector<uint32_t> all(std::stoul(range.substr(range.find('-') + 1)) - first + 1);
   std::iota(all.begin(), all.end(), first);
@@ -77,6 +77,9 @@ TEST(RandomPrograms, AgreeBetweenBackEnds) {
     EXPECT_GT(colorsOf(image), 8U);
   };
   for (const uint32_t seed : seeds()) {
+    // Mesa 22's lavapipe crashes inside its own compiler on this valid program.
+    if (seed == 9 && webgpu->info().software && webgpu->info().driver.starts_with("Mesa 22."))
+      continue;
     SCOPED_TRACE("seed " + std::to_string(seed));
     EXPECT_NO_THROW(compare(seed));
   }

@@ -193,7 +193,8 @@ void readPrograms(Project& project, const SourceOptions& options) {
   ProgramReader reader(project, options);
   std::vector<PassSpec> specs = std::exchange(project.scene.passes, {});
   for (PassSpec& spec : specs) {
-    project.passes.push_back(reader.read(std::move(spec), &spec == &specs.back()));
+    const bool isLast = &spec == &specs.back();
+    project.passes.push_back(reader.read(std::move(spec), isLast));
   }
 }
 

@@ -3,6 +3,7 @@
 #include "wgsl/read/attributes.hpp"
 #include "wgsl/read/entry_points.hpp"
 #include "wgsl/read/entry_result.hpp"
+#include "wgsl/read/operand.hpp"
 #include "wgsl/read/statements.hpp"
 #include "wgsl/read/types.hpp"
 

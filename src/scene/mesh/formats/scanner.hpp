@@ -32,7 +32,7 @@ class Scanner {
 
   template <class T>
   T binary(std::endian order = std::endian::little) {
-    return loadBinary<T>(take(sizeof(T)).data(), order);
+    return loadBinary<T>(&take(sizeof(T)).front(), order);
   }
   std::string_view take(size_t bytes);
   size_t remaining() const { return rest_.size(); }
