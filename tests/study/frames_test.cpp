@@ -71,7 +71,8 @@ TEST(Views, TheSlowestIsChosen) {
 BySamples<frame::Frame> multisampled(frame::Extent size) {
   const auto at = [&](uint32_t samples) {
     test::Sketch sketch(size, TextureFormat::RGBA16Float);
-    sketch.pass().depth = {{sketch.addTarget("depth", TextureFormat::Depth32Float, samples)}};
+    const frame::TextureView depth{sketch.addTarget("depth", TextureFormat::Depth32Float, samples)};
+    sketch.pass().depth = {.view = depth};
     if (samples > 1) {
       sketch.pass().colors[0] = {{sketch.addTarget("color", TextureFormat::RGBA16Float, samples)},
                                  {{sketch.frame.output}}};
