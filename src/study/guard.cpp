@@ -61,22 +61,31 @@ std::optional<Stop> firstStop(device::LoadedFrame& loaded, const LoopProbe& prob
   return Stop{probe.loops.at(static_cast<size_t>(flags.at(x, y)[0]) - 1), {x, y, 1, 1}};
 }
 
-/// After `stop` at the first limit: tries that one pixel at the full limit, and only if it ends
-/// there gives all pixels a higher one. An endless loop thus never runs long over the whole target.
+/// Leaves of the probe's pass only the given pixel, or each dispatch's first workgroup.
+void narrowTo(frame::Rect pixel, LoopProbe& probe) {
+  if (auto* render = std::get_if<frame::RenderPass>(&probe.frame.steps.back())) {
+    for (frame::Draw& draw : render->draws) draw.scissor = pixel;
+    return;
+  }
+  for (frame::Dispatch& dispatch :
+       std::get<frame::ComputePass>(probe.frame.steps.back()).dispatches) {
+    dispatch.workgroups = {1, 1, 1};
+  }
+}
+
+/// After `stop` at the first limit: tries one pixel or workgroup at the full limit, and only if
+/// that ends gives all of them a higher one. An endless loop thus rarely runs long over the whole
+/// pass.
 std::optional<Stop> escalate(device::Device& device, const frame::Frame& frame, const Doubt& doubt,
                              std::optional<Stop> stop, uint32_t limit, const Options& options) {
-  const auto probeAt = [&](uint32_t rounds, std::optional<frame::Rect> scissor) {
+  const auto probeAt = [&](uint32_t rounds, std::optional<frame::Rect> pixel) {
     options.progress("checking that the loops end");
     LoopProbe probe = variant::makeLoopProbe(frame, doubt.step, doubt.stage, rounds);
-    if (scissor) {
-      for (frame::Draw& draw : std::get<frame::RenderPass>(probe.frame.steps.back()).draws) {
-        draw.scissor = scissor;
-      }
-    }
+    if (pixel) narrowTo(*pixel, probe);
     return firstStop(*device.load(probe.frame), probe);
   };
   for (uint64_t rounds = kFirstLimit; stop && rounds < limit;) {
-    if (doubt.stage == ir::Stage::Fragment) {
+    if (doubt.stage != ir::Stage::Vertex) {
       if (std::optional<Stop> confirmed = probeAt(limit, stop->pixel)) return confirmed;
     }
     rounds = std::min<uint64_t>(rounds * kLimitGrowth, limit);

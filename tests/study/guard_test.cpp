@@ -8,6 +8,7 @@
 #include "support/frames/shader_scene.hpp"
 #include "support/frames/shared_device.hpp"
 #include "support/frames/sketch.hpp"
+#include "wgsl/reader.hpp"
 
 namespace matiz::study {
 namespace {
@@ -54,6 +55,18 @@ TEST_F(Guard, FindsAnEndlessLoopInOneVertex) {
                  "void main() { float x = 9.; while (gl_VertexID == 1) x++; gl_Position = vec4(x, "
                  "x, x, 1); }");
   EXPECT_THAT(errorOf(sketch.frame), testing::HasSubstr("this loop did not end"));
+}
+
+TEST_F(Guard, FindsAnEndlessLoopInAKernel) {
+  const SourceFile file{
+      "test.wgsl",
+      "@group(0) @binding(0) var<storage, read_write> b: array<f32>;"
+      "@compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {"
+      "\nwhile (id.x == 3) { b[id.x] += 1; } }"};
+  const scene::Scene scene =
+      scene::makeScene({.name = "test", .module = wgsl::read({&file, 1})}, {.size = {{8, 8}}});
+  EXPECT_THAT(test::errorFrom([&] { requireLoopsEnd(device(), scene.frame, {}); }),
+              StartsWith("test.wgsl:2:1:"));
 }
 
 TEST_F(Guard, LetsALongLoopRunUnlessItPassesTheLimit) {
