@@ -52,14 +52,14 @@ void Checksum::addInputs(const Builder& builder, const EntryPoint& entry,
   for (const auto& [input, parts] : read) add(builder, builder.load(input), parts);
 }
 
-ValueId Checksum::as(const Builder& builder, TypeId id) const {
-  const Type& type = builder.module()[id];
-  if (!type.isScalarOrVector()) {
+ValueId Checksum::as(const Builder& builder, TypeId type) const {
+  const Type& shape = builder.module()[type];
+  if (!shape.isScalarOrVector()) {
     std::vector<ValueId> parts;
-    parts.reserve(type.members.size());
-    for (const Member& member : type.members) parts.push_back(as(builder, member.type));
-    if (type.count != 0) parts.assign(type.count, as(builder, type.element));
-    return builder.construct(id, std::move(parts));
+    parts.reserve(shape.members.size());
+    for (const Member& member : shape.members) parts.push_back(as(builder, member.type));
+    if (shape.count != 0) parts.assign(shape.count, as(builder, shape.element));
+    return builder.construct(type, std::move(parts));
   }
   // With an irrational factor, no whole step of a channel lands on the same colour.
   constexpr double kGoldenRatio = 0.618034;
@@ -67,8 +67,8 @@ ValueId Checksum::as(const Builder& builder, TypeId id) const {
     return builder.op(Op::Multiply, {value, builder.number(kFloat, factor)});
   };
   ValueId shade = builder.op(Op::Fract, {times(load(builder), kGoldenRatio)});
-  if (!isFloat(type.scalar)) shade = times(shade, 127);
-  return builder.spread(builder.convert(type.scalar, shade), type.width);
+  if (!isFloat(shape.scalar)) shade = times(shade, 127);
+  return builder.spread(builder.convert(shape.scalar, shade), shape.width);
 }
 
 void Checksum::writeColors(const Builder& builder, const EntryPoint& entry) const {
