@@ -19,7 +19,8 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 # In dependency order: a folder uses only those before it.
-foreach(folder base ir analysis transform emit glsl wgsl graph frame scene device variant study report api cli)
+foreach(folder base ir analysis transform emit glsl wgsl graph frame scene sim device variant study
+               report capture api cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt")
     add_subdirectory(src/${folder})
   endif()
