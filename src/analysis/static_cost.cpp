@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "analysis/loop_bounds.hpp"
+#include "analysis/op_cost.hpp"
 #include "analysis/slice.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
@@ -16,18 +17,6 @@ using namespace ir;
 
 constexpr uint32_t kUncountedRounds = 16;
 constexpr uint32_t kMostCountedRounds = 10'000;
-/// Most GPUs have a quarter as many units for special functions as for multiply-adds.
-constexpr double kSpecialWeight = 4;
-
-double operationsOf(const Module& module, const Instruction& instruction) {
-  const OpInfo& row = info(instruction.op);
-  if (row.costClass != CostClass::Simple && row.costClass != CostClass::Special) return 0;
-  uint32_t components = 1;
-  for (const ValueId operand : instruction.operands) {
-    components = std::max(components, module.types.scalarCount(module[operand].type));
-  }
-  return row.operations * components * (row.costClass == CostClass::Special ? kSpecialWeight : 1);
-}
 
 class CostCounter {
  public:
@@ -64,8 +53,9 @@ class CostCounter {
       if (instruction.op == Op::Call) calls_[instruction.callee()] += runs;
       if (instruction.span) {
         LineCost& cost = byPosition_[instruction.span.expansion.begin];
-        cost.operations += runs * operationsOf(module_, instruction);
-        cost.reads += readsMemory(module_, id) ? runs : 0;
+        const OpCost once = costOf(module_, id);
+        cost.operations += runs * once.operations;
+        cost.reads += runs * once.reads;
       }
       countNested(id, runs);
     }
