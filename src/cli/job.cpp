@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/command.hpp"
 #include "scene/sources.hpp"
 
 namespace matiz::cli {
@@ -11,7 +12,8 @@ std::vector<Job> planJobs(const Request& request) {
   const std::vector<std::string>& inputs = request.inputs;
   std::error_code ignored;
   if (inputs.size() != 1 || !std::filesystem::is_directory(inputs[0], ignored)) {
-    return {{request.runsShaders() ? scene::withOtherStage(inputs) : inputs}};
+    const bool runsShaders = request.command->info().runs != Command::Runs::Nothing;
+    return {{runsShaders ? scene::withOtherStage(inputs) : inputs}};
   }
   std::vector<Job> jobs;
   std::multiset<std::string> names;

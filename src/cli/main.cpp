@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "cli/arguments.hpp"
+#include "cli/command.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 
@@ -13,7 +14,7 @@ int main(int argc, char** argv) {
     std::optional<Request> request = parseArguments(argc, argv);
     if (!request) return kDone;
     request->style.color = wantsColor();
-    const ExitCode exitCode = runJobs(*request, planJobs(*request));
+    const ExitCode exitCode = runJobs(*request, request->command->plan(*request));
     if (std::ferror(stdout) != 0) throw matiz::inputError("cannot write to standard output");
     return exitCode;
   } catch (const std::exception& exception) {

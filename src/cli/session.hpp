@@ -6,8 +6,9 @@
 #include <span>
 #include <string_view>
 
-#include "cli/outcome.hpp"
+#include "cli/job.hpp"
 #include "device/device.hpp"
+#include "study/options.hpp"
 
 namespace matiz::cli {
 
@@ -21,6 +22,7 @@ class Session {
 
   /// Waits until it is open.
   device::Device& device() const;
+  study::Options studyOptions() const { return {request.loopLimit, progress}; }
 
   const Request& request;
   const std::span<const Job> jobs;
@@ -30,7 +32,6 @@ class Session {
   std::shared_future<std::unique_ptr<device::Device>> device_;
 };
 
-/// Prints nothing and writes nothing. A failure is an Outcome too.
-Outcome runJob(const Session& session, const Job& job);
+device::DeviceRequest deviceRequest(const Request& request);
 
 }  // namespace matiz::cli

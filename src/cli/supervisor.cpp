@@ -6,7 +6,8 @@
 
 #include "base/error.hpp"
 #include "cli/child_process.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
+#include "cli/task.hpp"
 #include "cli/terminal.hpp"
 
 namespace matiz::cli {
@@ -42,7 +43,7 @@ void work(const Request& request, std::span<const Job> jobs, size_t first,
 }
 
 Error explain(const Request& request, const ChildFailure& failure, const std::string& activity) {
-  if (request.command == Command::Compile) {
+  if (request.command->info().name == "compile") {
     return internalError("the compiler {} (last step: {})", failure.what(), activity);
   }
   return {Error::Kind::Device,

@@ -91,4 +91,10 @@ Json toJson(const study::Calibration& calibration) {
           {"fragment", rates(calibration.fragment)}};
 }
 
+Json toJson(const device::DeviceInfo& device) {
+  return {{"name", device.name},         {"backend", name(device.backend)},
+          {"software", device.software}, {"api", device.api},
+          {"driver", device.driver},     {"timestamps", device.hasTimestamps}};
+}
+
 }  // namespace matiz::report

@@ -15,5 +15,6 @@ nlohmann::ordered_json toJson(const study::Diagnosis& diagnosis);
 
 nlohmann::ordered_json toJson(std::span<const study::ViewTime> views);
 nlohmann::ordered_json toJson(const study::Calibration& calibration);
+nlohmann::ordered_json toJson(const device::DeviceInfo& device);
 
 }  // namespace matiz::report

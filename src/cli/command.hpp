@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "cli/job.hpp"
+#include "cli/options.hpp"
+#include "cli/request.hpp"
+
+namespace matiz::cli {
+
+class Task;
+
+/// One of the program's commands. It holds the options that only it has.
+class Command {
+ public:
+  enum class Runs : uint8_t { Nothing, Simulator, Device };
+
+  struct Info {
+    std::string_view name;
+    std::string_view help;
+    std::string_view example;  ///< Its arguments.
+    /// Where it runs shaders. A device is opened while the input is read.
+    Runs runs = Runs::Device;
+  };
+
+  virtual ~Command() = default;
+
+  virtual Info info() const = 0;
+  virtual void addOptions(OptionList& options, Request& request) = 0;
+  virtual std::vector<Job> plan(const Request& request) const { return planJobs(request); }
+  /// Does one job, in the child process.
+  virtual void run(Task& task) const = 0;
+};
+
+/// In the order of `--help`.
+std::vector<std::shared_ptr<Command>> allCommands();
+
+}  // namespace matiz::cli

@@ -1,0 +1,18 @@
+#include "cli/commands/commands.hpp"
+
+namespace matiz::cli {
+
+std::vector<std::shared_ptr<Command>> allCommands() {
+  // clang-format off
+  return {
+      diagnoseCommand(),
+      profileCommand(),
+      msaaCommand(),
+      renderCommand(),
+      compileCommand(),
+      devicesCommand(),
+  };
+  // clang-format on
+}
+
+}  // namespace matiz::cli

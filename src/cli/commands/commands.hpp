@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/command.hpp"
+
+namespace matiz::cli {
+
+std::shared_ptr<Command> diagnoseCommand();
+std::shared_ptr<Command> profileCommand();
+std::shared_ptr<Command> msaaCommand();
+std::shared_ptr<Command> renderCommand();
+std::shared_ptr<Command> compileCommand();
+std::shared_ptr<Command> devicesCommand();
+
+}  // namespace matiz::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/session.hpp"
+#include "scene/scene.hpp"
+#include "scene/sources.hpp"
+#include "study/views.hpp"
+
+namespace matiz::cli {
+
+/// A job's INPUT, of whatever kind, as sources or as a scene.
+class Input {
+ public:
+  Input(const Session& session, const Job& job) : session_(session), job_(job) {}
+
+  scene::Sources readSources();
+  scene::Scene sceneToRender();
+  /// In its worst view, and smaller on a software driver unless a size was given.
+  scene::Scene sceneToTime(std::optional<uint32_t> samples = {});
+  /// What sceneToTime last gave, at another number of samples.
+  frame::Frame sameViewAt(uint32_t samples);
+
+  /// Those that sceneToTime tried, worst first.
+  const std::vector<study::ViewTime>& views() const { return views_; }
+  /// Whether `path` is a file that this or any other job reads.
+  bool includes(const std::string& path) const;
+
+ private:
+  bool isSceneFile() const;
+  bool isModel() const;
+  scene::Scene sceneFromFile(const scene::Options& given, frame::Extent sizeOnSoftware);
+  scene::Scene sceneFromModel(const scene::Options& options);
+  scene::Scene makeSceneToTime(std::optional<uint32_t> samples);
+
+  const Session& session_;
+  const Job& job_;
+  std::vector<std::string> filesRead_;
+  std::vector<study::ViewTime> views_;
+};
+
+}  // namespace matiz::cli

@@ -1,0 +1,31 @@
+#include "cli/session.hpp"
+
+#include "base/error.hpp"
+#include "cli/command.hpp"
+
+namespace matiz::cli {
+
+device::DeviceRequest deviceRequest(const Request& request) {
+  if (request.backend == "auto") return {{}, request.deviceName};
+  for (const device::Backend backend : {device::Backend::WebGpu, device::Backend::Gles}) {
+    if (request.backend == name(backend)) return {backend, request.deviceName};
+  }
+  throw deviceError("the {} back end is not in this build; use --backend webgpu or gles",
+                    request.backend);
+}
+
+Session::Session(const Request& request, std::span<const Job> jobs, Progress progress)
+    : request(request), jobs(jobs), progress(std::move(progress)) {
+  if (request.command->info().runs != Command::Runs::Device) return;
+  device_ = std::async(std::launch::async,
+                       [&request] { return device::openDevice(deviceRequest(request)); });
+}
+
+device::Device& Session::device() const {
+  if (device_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    progress("opening the device");
+  }
+  return *device_.get();
+}
+
+}  // namespace matiz::cli
