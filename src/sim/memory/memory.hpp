@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "frame/frame.hpp"
 #include "frame/image.hpp"
+#include "sim/memory/zeroed.hpp"
 
 namespace matiz::sim {
 
@@ -31,12 +33,26 @@ class Memory {
   Surface surface(frame::TextureId id, uint32_t level) const;
 
   frame::Bytes read(frame::BufferId id) const;
+  /// Of a multisampled texture, each texel's first sample.
   frame::Image read(frame::TextureId id, uint32_t level) const;
 
   const frame::Frame& frame() const { return frame_; }
 
  private:
+  /// A buffer or a mip level.
+  struct Block {
+    uint64_t size = 0;
+    frame::SharedBytes shared;
+    Zeroed<std::byte> own;
+
+    std::byte* bytes() const;
+    frame::Bytes copy() const;
+    void prepare(bool isWritten);
+  };
+
   frame::Frame frame_;
+  std::vector<Block> buffers_;
+  std::vector<std::vector<Block>> textures_;
 };
 
 }  // namespace matiz::sim

@@ -1,36 +1,20 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "ir/module.hpp"
 #include "sim/lanes.hpp"
+#include "sim/memory/kernels/sampling.hpp"
 #include "sim/memory/memory.hpp"
+#include "sim/memory/texture_operands.hpp"
 #include "sim/memory/traffic.hpp"
 
 namespace matiz::sim {
 
-/// The operands of ir::TextureCall for a batch, in WebGPU's coordinates. Absent ones are null.
-struct TextureOperands {
-  std::array<const Word*, 3> coordinate{};
-  const Word* layer = nullptr;
-  const Word* reference = nullptr;
-  const Word* level = nullptr;
-  const Word* bias = nullptr;
-  std::array<const Word*, 3> ddx{};
-  std::array<const Word*, 3> ddy{};
-  const Word* sample = nullptr;
-  std::array<const Word*, 4> texel{};
-  std::array<int32_t, 3> offset{};
-  uint32_t component = 0;
-
-  /// A channel that the shader does not use is null. None overlaps an operand.
-  std::array<Word*, 4> result{};
-};
-
 /// A texture view as one shader instruction uses it, with its sampler if it has one.
 ///
-/// Each operation fills all lanes of the active groups, as a function of that lane's quad alone.
+/// Each operation fills all lanes of the quads that have an active lane, as a function of that quad
+/// alone. It may overwrite the other lanes of the active groups.
 /// Idle lanes may hold any bits; they store nothing and are not metered. `meter` may be null.
 class TextureUnit {
  public:
@@ -51,6 +35,15 @@ class TextureUnit {
   uint32_t levels() const;
   uint32_t layers() const;  ///< A cube is one.
   uint32_t samples() const;
+
+ private:
+  /// Counts a request for `texels` from each lane, and gives the lines of the view's levels.
+  LineSet* request(TrafficMeter* meter, ResourceTraffic::Role role, const ActiveLanes& lanes,
+                   uint32_t texels) const;
+
+  frame::TextureId texture_;
+  uint32_t firstLevel_;
+  BoundTexture bound_;
 };
 
 }  // namespace matiz::sim

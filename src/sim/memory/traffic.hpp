@@ -6,6 +6,7 @@
 
 #include "sim/counts.hpp"
 #include "sim/lanes.hpp"
+#include "sim/memory/line_set.hpp"
 #include "sim/memory/memory.hpp"
 #include "sim/profile.hpp"
 
@@ -26,6 +27,30 @@ class TrafficMeter {
              uint32_t bytes, const ActiveLanes& lanes);
   /// One run of bytes, such as a vertex or a stretch of indices.
   void touch(frame::BufferId buffer, ResourceTraffic::Role role, uint64_t offset, uint64_t bytes);
+
+  /// What has been asked of one resource in one role.
+  struct Tally {
+    uint64_t requested = 0;
+    std::vector<LineSet> levels;  ///< One for a buffer, and none before the first use.
+    uint32_t unit = 0;            ///< The last that used it.
+  };
+  /// For a texture unit to add to.
+  Tally& tally(frame::TextureId texture, ResourceTraffic::Role role);
+
+  /// Resource i in role r is at kRoles * i + r.
+  static constexpr size_t kRoles = 3;
+  std::span<const Tally> bufferTallies() const { return buffers_; }
+  std::span<const Tally> textureTallies() const { return textures_; }
+
+ private:
+  Tally& tally(frame::BufferId buffer, ResourceTraffic::Role role);
+  Tally& enter(Tally& tally) const;
+
+  const frame::Frame* frame_;
+  uint32_t lineShift_;
+  uint32_t unit_ = 1;
+  std::vector<Tally> buffers_;
+  std::vector<Tally> textures_;
 };
 
 /// All the traffic of a pass: what its threads' meters saw, and that of its attachments, which

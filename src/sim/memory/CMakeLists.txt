@@ -1,0 +1,2 @@
+add_subdirectory(kernels)
+matiz_library(sim_memory matiz_sim_memory_kernels)

@@ -1,0 +1,2 @@
+include(MatizSimd)
+matiz_simd_library(sim_memory_kernels matiz_frame)
