@@ -39,7 +39,7 @@ Parts partBit(uint64_t index) {
 
 void demandOperands(const Module& module, const Instruction& instruction, Parts demand,
                     const Use& use) {
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   switch (instruction.op) {
     case Op::Construct: demandConstructed(module, instruction, demand, use); return;
     case Op::Member: use(operands[0], partBit(instruction.immediate)); return;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -36,8 +39,12 @@ class Arena {
   Arena& operator=(Arena&&) noexcept = default;
   ~Arena() = default;
 
-  Id<T> add(T item) {
-    addresses_.push_back(&items_.emplace_back(std::move(item)));
+  Id<T> add(const T& item) { return emplace(item); }
+  Id<T> add(T&& item) { return emplace(std::move(item)); }
+  template <class... Args>
+  Id<T> emplace(Args&&... args) {
+    if (chunks_.empty() || chunks_.back().size() == chunks_.back().capacity()) addChunk();
+    addresses_.push_back(&chunks_.back().emplace_back(std::forward<Args>(args)...));
     return {size() - 1};
   }
 
@@ -47,10 +54,26 @@ class Arena {
   uint32_t size() const { return static_cast<uint32_t>(addresses_.size()); }
   bool contains(Id<T> id) const { return id.index < size(); }
 
-  auto begin() { return items_.begin(); }
-  auto end() { return items_.end(); }
-  auto begin() const { return items_.begin(); }
-  auto end() const { return items_.end(); }
+  template <class Item>
+  struct ItemIterator {
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = T;
+    using difference_type = ptrdiff_t;
+    using pointer = Item*;
+    using reference = Item&;
+
+    T* const* address = nullptr;
+    Item& operator*() const { return **address; }
+    Item* operator->() const { return *address; }
+    ItemIterator& operator++() { return *this = {address + 1}; }
+    ItemIterator operator++(int) { return {address++}; }
+    difference_type operator-(ItemIterator other) const { return address - other.address; }
+    bool operator==(const ItemIterator&) const = default;
+  };
+  ItemIterator<T> begin() { return {addresses_.data()}; }
+  ItemIterator<T> end() { return {addresses_.data() + size()}; }
+  ItemIterator<const T> begin() const { return {addresses_.data()}; }
+  ItemIterator<const T> end() const { return {addresses_.data() + size()}; }
 
   /// The ids that exist now, for a range-based loop.
   struct Ids {
@@ -67,8 +90,15 @@ class Arena {
   Ids ids() const { return {size()}; }
 
  private:
-  std::deque<T> items_;
-  std::vector<T*> addresses_;  ///< Indexing a deque takes a division, and this is the hottest path.
+  /// Each doubles the room, until they are large enough that allocation no longer shows.
+  [[gnu::noinline]] void addChunk() {
+    const size_t room = std::clamp<size_t>(size(), 16, 256);
+    chunks_.emplace_back().reserve(room);
+    addresses_.reserve(std::bit_ceil(size() + room));
+  }
+
+  std::vector<std::vector<T>> chunks_;  ///< None outgrows what it has reserved.
+  std::vector<T*> addresses_;
 };
 
 }  // namespace matiz

@@ -8,14 +8,6 @@
 
 namespace matiz {
 
-Span join(const Span& first, const Span& last) {
-  if (!first || !last) return first ? first : last;
-  const Range expansion{first.expansion.begin, std::max(first.expansion.end, last.expansion.end)};
-  const bool inOneMacro = first.expansion == last.expansion && first.spelling != first.expansion;
-  if (!inOneMacro) return Span::of(expansion);
-  return {expansion, {first.spelling.begin, std::max(first.spelling.end, last.spelling.end)}};
-}
-
 Range SourceMap::add(SourceFile file) {
   if (file.text.size() >= std::numeric_limits<uint32_t>::max() - next_) {
     throw inputError("{}: the sources are larger than 4 GB", file.name);

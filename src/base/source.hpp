@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -37,7 +38,13 @@ struct Span {
 };
 
 /// The span from the start of `first` to the end of `last`.
-Span join(const Span& first, const Span& last);
+inline Span join(const Span& first, const Span& last) {
+  if (!first || !last) return first ? first : last;
+  const Range expansion{first.expansion.begin, std::max(first.expansion.end, last.expansion.end)};
+  const bool inOneMacro = first.expansion == last.expansion && first.spelling != first.expansion;
+  if (!inOneMacro) return Span::of(expansion);
+  return {expansion, {first.spelling.begin, std::max(first.spelling.end, last.spelling.end)}};
+}
 
 /// The files that one module was read from. Copies share the text, which never moves.
 class SourceMap {

@@ -22,7 +22,7 @@ void ExpressionWriter::value(ValueId id) {
 
 void ExpressionWriter::definition(ValueId id) {
   const Instruction& instruction = module_[id];
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   switch (instruction.op) {
     case Op::Constant: return constant(instruction.type, module_.asConstant(id)->scalars);
     case Op::Let:

@@ -100,7 +100,7 @@ class SwitchReader {
   /// Declares the variable before the switch, and leaves an assignment in its place.
   void hoist(const ir::Builder& builder, const SectionVariable& variable) {
     const ValueId id = variable.symbol->value;
-    const std::vector<ValueId> initial = std::exchange(module_[id].operands, {});
+    const ir::Operands initial = std::exchange(module_[id].operands, {});
     std::vector<ValueId>& list = module_[variable.section].instructions;
     if (initial.empty()) {
       std::erase(list, id);

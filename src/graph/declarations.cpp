@@ -14,7 +14,7 @@ using ir::AddressSpace;
 
 /// Takes from `numbers` the scalars of one value of `type`.
 void appendScalars(const ir::Types& types, ir::TypeId type, const double*& numbers,
-                   std::vector<ir::Scalar>& scalars) {
+                   ir::Scalars& scalars) {
   const ir::Type& shape = types[type];
   if (shape.kind == TypeKind::Scalar) {
     const double number = *numbers++;

@@ -93,8 +93,8 @@ class UnitLowering {
     return addressOf(b, value);  // A texture or an override is its own value.
   }
 
-  std::vector<ValueId> valuesOf(const Builder& b, std::span<const uint32_t> values) {
-    std::vector<ValueId> ids;
+  ir::Operands valuesOf(const Builder& b, std::span<const uint32_t> values) {
+    ir::Operands ids;
     ids.reserve(values.size());
     for (const uint32_t value : values) ids.push_back(valueOf(b, value));
     return ids;
@@ -141,12 +141,12 @@ class UnitLowering {
     if ((traits & ir::kAtomic) == 0 && node.op != Op::ArrayLength) {
       return b.op(node.op, valuesOf(b, operands));
     }
-    std::vector<ValueId> ids = valuesOf(b, operands.subspan(1));
+    ir::Operands ids = valuesOf(b, operands.subspan(1));
     ids.insert(ids.begin(), addressOf(b, operands[0]));
     return b.op(node.op, std::move(ids));
   }
 
-  ValueId lowerSelect(const Builder& b, ir::TypeId type, std::vector<ValueId> operands) {
+  ValueId lowerSelect(const Builder& b, ir::TypeId type, ir::Operands operands) {
     if (module_[type].isScalarOrVector()) return b.op(Op::Select, std::move(operands));
     const ValueId branch = b.branch(operands[2], type);
     b.inside(branch, ir::kThen).jump(Op::Yield, operands[1]);

@@ -8,6 +8,17 @@
 #include "ir/typing.hpp"
 
 namespace matiz::ir {
+namespace {
+
+/// Spares most blocks the steps by which a vector grows.
+constexpr size_t kUsualBlockSize = 16;
+
+/// Whether a letter of a signature stands for a type with the width of the operation.
+bool isWide(char letter) {
+  return letter == 'T' || letter == 't' || letter == 'I' || letter == 'U';
+}
+
+}  // namespace
 
 Builder Builder::inside(ValueId control, size_t position) const {
   return {*module_, (*module_)[control].blocks[position], span_};
@@ -22,14 +33,14 @@ ValueId Builder::number(TypeId type, double value) const {
   const Type& shape = (*module_)[type];
   const Scalar scalar = isFloat(shape.scalar) ? Scalar::ofFloat(roundTo(shape.scalar, value))
                                               : Scalar::ofInt(static_cast<int64_t>(value));
-  return module_->constant({type, std::vector(shape.width, scalar)});
+  return module_->constant({type, Scalars(shape.width, scalar)});
 }
 
 ValueId Builder::zero(TypeId type) const {
-  return module_->constant({type, std::vector<Scalar>(module_->types.scalarCount(type))});
+  return module_->constant({type, Scalars(module_->types.scalarCount(type))});
 }
 
-ValueId Builder::op(Op op, std::vector<ValueId> operands) const {
+ValueId Builder::op(Op op, Operands operands) const {
   const std::string_view pattern = info(op).operandPattern();
   uint32_t width = 1;
   for (const ValueId operand : operands) width = std::max(width, module_->typeOf(operand).width);
@@ -37,8 +48,8 @@ ValueId Builder::op(Op op, std::vector<ValueId> operands) const {
   std::array<TypeId, 4> storage;
   const std::span types(storage.data(), std::min(operands.size(), storage.size()));
   for (size_t i = 0; i < types.size(); ++i) {
-    const bool isWide = i < pattern.size() && std::string_view("TtIU").find(pattern[i]) < 4;
-    if (isWide) operands[i] = spread(operands[i], width);
+    if (width > 1 && i < pattern.size() && isWide(pattern[i]))
+      operands[i] = spread(operands[i], width);
     types[i] = (*module_)[operands[i]].type;
   }
 
@@ -48,7 +59,7 @@ ValueId Builder::op(Op op, std::vector<ValueId> operands) const {
     for (const TypeId operand : types) names += " " + module_->types.name(operand);
     throw internalError("{} does not take{}", info(op).name, names);
   }
-  return append({.op = op, .type = type, .operands = std::move(operands)});
+  return make(op, type, std::move(operands));
 }
 
 ValueId Builder::texture(Op op, const TextureCall& call) const {
@@ -58,29 +69,26 @@ ValueId Builder::texture(Op op, const TextureCall& call) const {
   return append(std::move(instruction));
 }
 
-ValueId Builder::call(FunctionId callee, std::vector<ValueId> arguments) const {
-  return append({.op = Op::Call,
-                 .type = (*module_)[callee].result,
-                 .immediate = callee.index,
-                 .operands = std::move(arguments)});
+ValueId Builder::call(FunctionId callee, Operands arguments) const {
+  return make(Op::Call, (*module_)[callee].result, std::move(arguments), callee.index);
 }
 
-ValueId Builder::construct(TypeId type, std::vector<ValueId> parts) const {
-  return append({.op = Op::Construct, .type = type, .operands = std::move(parts)});
+ValueId Builder::construct(TypeId type, Operands parts) const {
+  return make(Op::Construct, type, std::move(parts));
 }
 
 ValueId Builder::bitcast(TypeId type, ValueId value) const {
-  return append({.op = Op::Bitcast, .type = type, .operands = {value}});
+  return make(Op::Bitcast, type, {value});
 }
 
 ValueId Builder::member(ValueId base, uint32_t member) const {
   const TypeId type = partType(base, valueType(base).members.at(member).type);
-  return append({.op = Op::Member, .type = type, .immediate = member, .operands = {base}});
+  return make(Op::Member, type, {base}, member);
 }
 
 ValueId Builder::index(ValueId base, ValueId index) const {
   const TypeId type = partType(base, valueType(base).element);
-  return append({.op = Op::Index, .type = type, .operands = {base, index}});
+  return make(Op::Index, type, {base, index});
 }
 
 ValueId Builder::spread(ValueId value, uint32_t width) const {
@@ -94,17 +102,14 @@ ValueId Builder::convert(ScalarKind kind, ValueId value) const {
   if (from.scalar == kind) return value;
   const TypeId type = from.kind == TypeKind::Matrix ? matrixType(from.count, from.width, kind)
                                                     : vectorType(kind, from.width);
-  return append({.op = Op::Convert, .type = type, .operands = {value}});
+  return make(Op::Convert, type, {value});
 }
 
 ValueId Builder::swizzle(ValueId value, Swizzle swizzle) const {
   const Type& from = module_->typeOf(value);
   if (from.kind == TypeKind::Scalar) return spread(value, swizzle.size());
   if (swizzle == Swizzle::first(from.width)) return value;
-  return append({.op = Op::Swizzle,
-                 .type = vectorType(from.scalar, swizzle.size()),
-                 .immediate = swizzle.pack(),
-                 .operands = {value}});
+  return make(Op::Swizzle, vectorType(from.scalar, swizzle.size()), {value}, swizzle.pack());
 }
 
 ValueId Builder::let(std::string name, ValueId value) const {
@@ -120,11 +125,11 @@ ValueId Builder::variable(std::string name, TypeId type, ValueId initial) const 
 }
 
 ValueId Builder::load(ValueId pointer) const {
-  return append({.op = Op::Load, .type = module_->typeOf(pointer).element, .operands = {pointer}});
+  return make(Op::Load, module_->typeOf(pointer).element, {pointer});
 }
 
 ValueId Builder::store(ValueId pointer, ValueId value, Swizzle components) const {
-  return append({.op = Op::Store, .immediate = components.pack(), .operands = {pointer, value}});
+  return make(Op::Store, kVoid, {pointer, value}, components.pack());
 }
 
 ValueId Builder::branch(ValueId condition, TypeId result) const {
@@ -163,8 +168,21 @@ ValueId Builder::append(Instruction instruction) const {
 }
 
 ValueId Builder::keep(ValueId id) const {
-  (*module_)[block_].instructions.push_back(id);
+  std::vector<ValueId>& list = (*module_)[block_].instructions;
+  if (list.empty()) list.reserve(kUsualBlockSize);
+  list.push_back(id);
   return id;
+}
+
+ValueId Builder::make(Op op, TypeId type, Operands operands, uint32_t immediate) const {
+  const ValueId id = module_->instructions.emplace();
+  Instruction& instruction = (*module_)[id];
+  instruction.op = op;
+  instruction.type = type;
+  instruction.immediate = immediate;
+  instruction.operands = std::move(operands);
+  instruction.span = span_;
+  return keep(id);
 }
 
 TypeId Builder::partType(ValueId base, TypeId part) const {

@@ -29,11 +29,11 @@ class Builder {
   ValueId zero(TypeId type) const;
 
   /// Any row that resultType covers. Scalars are spread to the width of the vectors beside them.
-  ValueId op(Op op, std::vector<ValueId> operands) const;
+  ValueId op(Op op, Operands operands) const;
   ValueId texture(Op op, const TextureCall& call) const;
-  ValueId call(FunctionId callee, std::vector<ValueId> arguments = {}) const;
+  ValueId call(FunctionId callee, Operands arguments = {}) const;
 
-  ValueId construct(TypeId type, std::vector<ValueId> parts) const;
+  ValueId construct(TypeId type, Operands parts) const;
   ValueId bitcast(TypeId type, ValueId value) const;
   ValueId member(ValueId base, uint32_t member) const;
   ValueId index(ValueId base, ValueId index) const;
@@ -67,6 +67,8 @@ class Builder {
   ValueId keep(ValueId id) const;
 
  private:
+  /// As append, but builds the instruction where it stays, which is quicker.
+  ValueId make(Op op, TypeId type, Operands operands, uint32_t immediate = 0) const;
   /// A part of `base`: a pointer to it if `base` is a pointer.
   TypeId partType(ValueId base, TypeId part) const;
   const Type& valueType(ValueId valueOrPointer) const;

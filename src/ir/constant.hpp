@@ -2,8 +2,8 @@
 
 #include <bit>
 #include <cstdint>
-#include <vector>
 
+#include "base/small_vector.hpp"
 #include "ir/type.hpp"
 
 namespace matiz::ir {
@@ -20,10 +20,12 @@ struct Scalar {
   bool operator==(const Scalar&) const = default;
 };
 
+using Scalars = SmallVector<Scalar, 4>;
+
 /// A value of any constructible type, flattened: members in order, matrices by column.
 struct Constant {
   TypeId type;
-  std::vector<Scalar> scalars;
+  Scalars scalars;
 
   bool operator==(const Constant&) const = default;
 };

@@ -2,9 +2,9 @@
 
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
+#include "base/hash_map.hpp"
 #include "ir/module.hpp"
 
 namespace matiz::ir {
@@ -40,9 +40,11 @@ class Folder {
   // These record the answer for `id`, or else name a value that must be folded first.
   ValueId tryOperation(ValueId id, size_t& nextOperand);
   ValueId tryBranch(ValueId id);
+  void record(ValueId id, std::optional<Evaluation> answer);
 
   const Module& module_;
-  std::unordered_map<ValueId, std::optional<Evaluation>> known_;
+  Arena<Evaluation> evaluations_;
+  HashMap<ValueId, Id<Evaluation>> known_;  ///< With no id for what is not constant.
 };
 
 }  // namespace matiz::ir

@@ -32,7 +32,7 @@ void index(Evaluator& e) {
 }
 
 void construct(Evaluator& e) {
-  std::vector<Scalar>& scalars = e.result.value.scalars;
+  Scalars& scalars = e.result.value.scalars;
   for (const Constant* part : e.operands) {
     scalars.insert(scalars.end(), part->scalars.begin(), part->scalars.end());
   }

@@ -27,7 +27,7 @@ class Evaluator {
 
   /// Component `i` of an operand. A scalar stands for all components.
   Scalar scalar(size_t operand, size_t i) const {
-    const std::vector<Scalar>& scalars = operands[operand]->scalars;
+    const Scalars& scalars = operands[operand]->scalars;
     return scalars[scalars.size() == 1 ? 0 : i];
   }
   double real(size_t operand, size_t i) const { return scalar(operand, i).asFloat(); }

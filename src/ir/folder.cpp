@@ -1,8 +1,15 @@
+#include <utility>
+
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::ir {
 namespace {
+
+struct Visit {
+  ValueId id;
+  size_t nextOperand = 0;
+};
 
 bool mayFold(const Instruction& instruction) {
   return instruction.op == Op::If ? instruction.type != kVoid : canEvaluate(instruction.op);
@@ -21,17 +28,12 @@ ValueId quietResult(const Module& module, BlockId arm) {
 
 const Evaluation* Folder::fold(ValueId id) {
   if (const Constant* constant = module_.asConstant(id)) {
-    std::optional<Evaluation>& known = known_[id];
-    if (!known) known = Evaluation{*constant};
-    return &*known;
+    if (!known_.contains(id)) record(id, Evaluation{*constant});
+    return &evaluations_[known_[id]];
   }
   if (!mayFold(module_[id])) return nullptr;
 
-  struct Visit {
-    ValueId id;
-    size_t nextOperand = 0;
-  };
-  std::vector<Visit> stack;
+  SmallVector<Visit, 8> stack;
   if (!known_.contains(id)) stack.push_back({id});
   while (!stack.empty()) {
     Visit& visit = stack.back();
@@ -40,14 +42,14 @@ const Evaluation* Folder::fold(ValueId id) {
                                : tryOperation(visit.id, visit.nextOperand);
     needed ? stack.push_back({needed}) : stack.pop_back();
   }
-  const std::optional<Evaluation>& known = known_[id];
-  return known ? &*known : nullptr;
+  const Id<Evaluation> known = known_[id];
+  return known ? &evaluations_[known] : nullptr;
 }
 
 const Constant* Folder::valueOf(ValueId id) const {
   if (const Constant* constant = module_.asConstant(id)) return constant;
-  const auto found = known_.find(id);
-  return found != known_.end() && found->second ? &found->second->value : nullptr;
+  const Id<Evaluation>* known = known_.find(id);
+  return known != nullptr && *known ? &evaluations_[*known].value : nullptr;
 }
 
 bool Folder::isPending(ValueId id) const {
@@ -60,13 +62,13 @@ ValueId Folder::tryOperation(ValueId id, size_t& nextOperand) {
     const ValueId operand = instruction.operands[nextOperand];
     if (valueOf(operand) != nullptr) continue;
     if (isPending(operand)) return operand;
-    known_[id] = std::nullopt;
+    record(id, std::nullopt);
     return {};
   }
-  std::vector<const Constant*> operands;
+  SmallVector<const Constant*, 4> operands;
   operands.reserve(instruction.operands.size());
   for (const ValueId operand : instruction.operands) operands.push_back(valueOf(operand));
-  known_[id] = evaluate(module_.types, instruction, operands);
+  record(id, evaluate(module_.types, instruction, operands));
   return {};
 }
 
@@ -79,8 +81,12 @@ ValueId Folder::tryBranch(ValueId id) {
   }
   if (result && isPending(result)) return result;
   const Constant* value = result ? valueOf(result) : nullptr;
-  known_[id] = value != nullptr ? std::optional(Evaluation{*value}) : std::nullopt;
+  record(id, value != nullptr ? std::optional(Evaluation{*value}) : std::nullopt);
   return {};
+}
+
+void Folder::record(ValueId id, std::optional<Evaluation> answer) {
+  known_[id] = answer ? evaluations_.add(std::move(*answer)) : Id<Evaluation>{};
 }
 
 }  // namespace matiz::ir

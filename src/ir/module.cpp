@@ -9,19 +9,12 @@ ValueId Module::constant(Constant value) {
   for (const Scalar scalar : value.scalars) {
     hash = std::rotl(hash * 0x9E3779B97F4A7C15, 23) ^ scalar.bits;
   }
-  for (auto [match, end] = constantsByHash_.equal_range(hash); match != end; ++match) {
-    if (*asConstant(match->second) == value) return match->second;
-  }
+  const auto isEqual = [&](ValueId id) { return *asConstant(id) == value; };
+  if (const ValueId known = constantsByHash_.find(hash, isEqual)) return known;
   const TypeId type = value.type;
   const uint32_t index = constants_.add(std::move(value)).index;
-  const ValueId id = instructions.add({.op = Op::Constant, .type = type, .immediate = index});
-  constantsByHash_.emplace(hash, id);
-  return id;
-}
-
-const Constant* Module::asConstant(ValueId id) const {
-  const Instruction& instruction = instructions[id];
-  return instruction.op == Op::Constant ? &constants_[{instruction.immediate}] : nullptr;
+  return constantsByHash_.add(
+      hash, instructions.add({.op = Op::Constant, .type = type, .immediate = index}));
 }
 
 GlobalId Module::addGlobal(std::string name, Global global, ValueId initial, Span span) {

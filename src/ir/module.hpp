@@ -29,6 +29,8 @@
 #include <vector>
 
 #include "base/arena.hpp"
+#include "base/id_table.hpp"
+#include "base/small_vector.hpp"
 #include "base/source.hpp"
 #include "ir/constant.hpp"
 #include "ir/op.hpp"
@@ -49,12 +51,14 @@ using GlobalId = Id<Global>;
 enum IfBlock : uint8_t { kThen, kElse };
 enum LoopBlock : uint8_t { kSetup, kTest, kBody, kStep };
 
+using Operands = SmallVector<ValueId, 4>;
+
 struct Instruction {
   Op op = Op::Constant;
   Precision precision = Precision::None;  ///< Of a declaration.
   TypeId type = kVoid;
   uint32_t immediate = 0;  ///< Its meaning is in the op's row of ops.def.
-  std::vector<ValueId> operands;
+  Operands operands;
   std::vector<BlockId> blocks;
   /// Of a declaration, as the user wrote it: not unique, and not always legal in the target.
   std::string name;
@@ -176,7 +180,10 @@ class Module {
   /// Equal constants are one value.
   ValueId constant(Constant value);
   /// Null unless `id` is an Op::Constant. evaluate.hpp folds expressions.
-  const Constant* asConstant(ValueId id) const;
+  const Constant* asConstant(ValueId id) const {
+    const Instruction& instruction = instructions[id];
+    return instruction.op == Op::Constant ? &constants_[{instruction.immediate}] : nullptr;
+  }
 
   /// Declares `global` at the end of the root block, and fills in its `value`.
   GlobalId addGlobal(std::string name, Global global, ValueId initial = {}, Span span = {});
@@ -203,7 +210,7 @@ class Module {
 
  private:
   Arena<Constant> constants_;
-  std::unordered_multimap<uint64_t, ValueId> constantsByHash_;
+  IdTable<Instruction> constantsByHash_;
 };
 
 }  // namespace matiz::ir

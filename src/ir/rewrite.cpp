@@ -7,7 +7,7 @@
 namespace matiz::ir {
 namespace {
 
-void remap(std::vector<ValueId>& operands, const ValueMap& map) {
+void remap(Operands& operands, const ValueMap& map) {
   if (map.empty()) return;
   for (ValueId& operand : operands) {
     if (const auto found = map.find(operand); found != map.end()) operand = found->second;

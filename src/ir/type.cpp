@@ -25,6 +25,11 @@ std::array<Type, kFixedTypeCount> makeFixedTypes() {
   return types;
 }
 
+uint64_t hashOf(TypeKind kind, TypeId element, uint32_t count, AddressSpace space) {
+  return (uint64_t{element.index} << 40) ^ (uint64_t{count} << 16) ^
+         (static_cast<uint64_t>(space) << 4) ^ static_cast<uint64_t>(kind);
+}
+
 std::string_view scalarName(ScalarKind kind) {
   constexpr std::string_view kNames[] = {"bool", "i32",          "u32",           "f32",
                                          "f16",  "abstract-int", "abstract-float"};
@@ -51,14 +56,6 @@ const Type* Types::fixedTypes() {
   return kFixed.data();
 }
 
-bool Types::contains(TypeId id) const {
-  return id.index < size();
-}
-
-uint32_t Types::size() const {
-  return kFixedTypeCount + declared_.size();
-}
-
 TypeId Types::array(TypeId element, uint32_t count, ValueId sizedBy) {
   return intern({.kind = TypeKind::Array, .count = count, .element = element, .sizedBy = sizedBy});
 }
@@ -69,6 +66,13 @@ TypeId Types::atomic(ScalarKind kind) {
 
 TypeId Types::pointer(AddressSpace space, TypeId pointee, Access access) {
   if (space == AddressSpace::Uniform || space == AddressSpace::Input) access = Access::Read;
+  // Each variable and each of its parts asks, so this looks before it makes a Type.
+  const TypeId known = interned_.find(hashOf(TypeKind::Pointer, pointee, 0, space), [&](TypeId id) {
+    const Type& type = (*this)[id];
+    return type.kind == TypeKind::Pointer && type.element == pointee && type.space == space &&
+           type.access == access;
+  });
+  if (known) return known;
   return intern({.kind = TypeKind::Pointer, .element = pointee, .space = space, .access = access});
 }
 
@@ -85,12 +89,9 @@ TypeId Types::addStruct(std::string name, std::vector<Member> members) {
 }
 
 TypeId Types::intern(Type type) {
-  const uint64_t hash = (uint64_t{type.element.index} << 32) ^ (uint64_t{type.count} << 8) ^
-                        (static_cast<uint64_t>(type.space) << 4) ^ static_cast<uint64_t>(type.kind);
-  for (auto [match, end] = interned_.equal_range(hash); match != end; ++match) {
-    if ((*this)[match->second] == type) return match->second;
-  }
-  return interned_.emplace(hash, add(std::move(type)))->second;
+  const uint64_t hash = hashOf(type.kind, type.element, type.count, type.space);
+  const TypeId known = interned_.find(hash, [&](TypeId id) { return (*this)[id] == type; });
+  return known ? known : interned_.add(hash, add(std::move(type)));
 }
 
 TypeId Types::add(Type type) {

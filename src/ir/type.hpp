@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/arena.hpp"
+#include "base/id_table.hpp"
 #include "ir/texture_format.hpp"
 
 namespace matiz::ir {
@@ -139,8 +140,8 @@ class Types {
   const Type& operator[](TypeId id) const {
     return id.index < kFixedTypeCount ? fixed_[id.index] : declared_[{id.index - kFixedTypeCount}];
   }
-  bool contains(TypeId id) const;
-  uint32_t size() const;
+  bool contains(TypeId id) const { return id.index < size(); }
+  uint32_t size() const { return kFixedTypeCount + declared_.size(); }
 
   TypeId array(TypeId element, uint32_t count, ValueId sizedBy = {});
   TypeId atomic(ScalarKind kind);
@@ -162,7 +163,7 @@ class Types {
 
   const Type* fixed_ = fixedTypes();
   Arena<Type> declared_;
-  std::unordered_multimap<uint64_t, TypeId> interned_;
+  IdTable<Type> interned_;
 };
 
 }  // namespace matiz::ir

@@ -298,7 +298,7 @@ class TypeChecker {
     for (const BlockId block : owner.blocks) {
       const std::vector<ValueId>& list = module_[block].instructions;
       if (list.empty() || module_[list.back()].op != Op::Yield) continue;
-      const std::vector<ValueId>& values = module_[list.back()].operands;
+      const Operands& values = module_[list.back()].operands;
       if (values.size() != 1 || module_[values[0]].type != type) {
         refuse(module_, list.back(), "this yields the wrong type");
       }

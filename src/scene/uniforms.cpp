@@ -34,7 +34,7 @@ Uniforms::Uniforms(std::shared_ptr<const ir::Module> module) : module_(std::move
   for (const ir::GlobalId id : module_->globals.ids()) {
     const ir::Global& global = (*module_)[id];
     if (global.space != ir::AddressSpace::Uniform) continue;
-    const std::vector<ir::ValueId>& initial = (*module_)[global.value].operands;
+    const ir::Operands& initial = (*module_)[global.value].operands;
     std::span<const ir::Scalar> defaults;
     if (!initial.empty()) defaults = module_->asConstant(initial[0])->scalars;
     for (const ir::Field& field : ir::fieldsOf(*module_, id)) {

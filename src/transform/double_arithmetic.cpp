@@ -130,7 +130,7 @@ class Doubler {
 
   void visitCall(const Builder& builder, ValueId id) {
     Instruction& call = module_[id];
-    for (const ValueId argument : std::vector(call.operands)) {
+    for (const ValueId argument : Operands(call.operands)) {
       if (canHaveTwin(module_.typeOf(argument))) call.operands.push_back(twinOrSelf(argument));
     }
     builder.keep(id);

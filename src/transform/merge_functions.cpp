@@ -39,7 +39,7 @@ class Fingerprint {
     }
   }
 
-  void addOperands(const std::vector<ValueId>& operands) {
+  void addOperands(const Operands& operands) {
     words_.push_back(operands.size());
     for (const ValueId operand : operands) {
       const auto local = locals_.find(operand);

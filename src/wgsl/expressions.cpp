@@ -124,7 +124,7 @@ bool ExpressionWriter::wouldChangeAsAbstract(ValueId id) const {
 
 void ExpressionWriter::definition(ValueId id) {
   const Instruction& instruction = module_[id];
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   if (instruction.op == Op::Bitcast)
     return call("bitcast<" + symbols_[instruction.type] + ">", operands);
   if (inlining_[id].choice == Choice::Select) {
@@ -163,7 +163,7 @@ void ExpressionWriter::literal(ScalarKind kind, Scalar scalar) {
 }
 
 void ExpressionWriter::builtin(const Instruction& instruction) {
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   switch (instruction.op) {
     case Op::FrexpFraction:
     case Op::FrexpExponent:

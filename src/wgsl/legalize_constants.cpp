@@ -20,7 +20,7 @@ constexpr size_t kMaxInlineScalars = 16;
 bool isKeptAsWritten(const Module& module, const Instruction& instruction) {
   const auto isPlain = [&](ValueId id) { return module.typeOf(id).isScalarOrVector(); };
   const auto isScalar = [&](ValueId id) { return module.typeOf(id).kind == TypeKind::Scalar; };
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   switch (instruction.op) {
     case Op::Let: return true;
     case Op::Construct:
@@ -144,7 +144,7 @@ class Legalizer {
   /// A global that starts as an infinity or a NaN is given it by the entry points.
   void deferInitializers() {
     for (const Global& global : module_.globals) {
-      std::vector<ValueId>& initial = module_[global.value].operands;
+      Operands& initial = module_[global.value].operands;
       if (initial.empty() || !needsRunTime(initial[0])) continue;
       for (const EntryPoint& entry : module_.entryPoints) {
         std::vector<ValueId>& body = module_[module_[entry.function].body].instructions;
@@ -178,7 +178,7 @@ class Legalizer {
   }
 
   void bringInRange(const Builder& builder, Instruction& instruction) {
-    std::vector<ValueId>& operands = instruction.operands;
+    Operands& operands = instruction.operands;
     switch (instruction.op) {
       case Op::Divide:
       case Op::Remainder:

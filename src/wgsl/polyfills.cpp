@@ -121,7 +121,7 @@ class Polyfiller {
 
   ValueId replace(const Builder& builder, ValueId id) {
     const Instruction& instruction = module_[id];
-    const std::vector<ValueId>& operands = instruction.operands;
+    const Operands& operands = instruction.operands;
     if (lacksHalf(instruction.op) && module_.typeOf(operands[0]).scalar == ScalarKind::Half) {
       const ValueId wide = builder.convert(ScalarKind::Float, operands[0]);
       return builder.convert(module_[instruction.type].scalar, builder.op(instruction.op, {wide}));

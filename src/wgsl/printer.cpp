@@ -127,7 +127,7 @@ class Printer {
       text_ += fmt::format("<{}{}>", spaceName(global.space), isWritable ? ", read_write" : "");
     }
     text_ += fmt::format(" {}: {}", symbols_[global.value], symbols_[global.type]);
-    const std::vector<ValueId>& initial = module_[global.value].operands;
+    const Operands& initial = module_[global.value].operands;
     if (initial.empty() || isResource(global)) return;
     text_ += " = ";
     expressions_.value(initial[0]);

@@ -49,7 +49,7 @@ Precedence ExpressionWriter::precedence(ValueId id) const {
 
 void ExpressionWriter::definition(ValueId id) {
   const Instruction& instruction = module_[id];
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   if (const Instruction* whole = wholeComparison(instruction)) {
     return infix(whole->operands[0], info(whole->op).symbol, whole->operands[1],
                  Precedence::Comparison);
@@ -130,7 +130,7 @@ void ExpressionWriter::conditional(ValueId condition, ValueId ifTrue, ValueId if
 }
 
 void ExpressionWriter::builtin(std::string_view name, const Instruction& instruction) {
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   if (instruction.op == Op::TextureSample) {
     const TextureCall given = TextureCall::of(instruction);
     if (!given.bias || !given.offset) return call(name, operands);

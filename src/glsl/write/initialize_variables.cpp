@@ -47,7 +47,7 @@ void clear(const Builder& builder, ValueId pointer) {
 
 /// Gives a Variable or Global that starts as zero that value, unless it needs a loop instead.
 bool needsClearing(Module& module, ValueId variable) {
-  std::vector<ValueId>& initial = module[variable].operands;
+  Operands& initial = module[variable].operands;
   const TypeId type = module.typeOf(variable).element;
   if (!holdsLongArray(module, type)) {
     if (initial.empty()) initial = {Builder(module, module.root).zero(type)};

@@ -56,7 +56,7 @@ class OperationLegalizer {
 
   ValueId legalize(const Builder& b, ValueId id) {
     Instruction& instruction = module_[id];
-    const std::vector<ValueId>& operands = instruction.operands;
+    const Operands& operands = instruction.operands;
     const Type& type = module_[instruction.type];
     switch (instruction.op) {
       case Op::Let: return type.kind == TypeKind::Pointer ? operands[0] : b.keep(id);
@@ -90,7 +90,7 @@ class OperationLegalizer {
   }
 
   bool needsHelper(const Instruction& instruction) {
-    const std::vector<ValueId>& operands = instruction.operands;
+    const Operands& operands = instruction.operands;
     const Type& type = module_[instruction.type];
     const OpInfo& row = info(instruction.op);
     switch (instruction.op) {
@@ -223,7 +223,7 @@ class OperationLegalizer {
   }
 
   ValueId clamp(const Builder& b, ValueId id) {
-    const std::vector<ValueId>& operands = module_[id].operands;
+    const Operands& operands = module_[id].operands;
     if (!module_.definesEdgeCases ||
         emit::areInOrder(folder_, module_, operands[1], operands[2], true)) {
       return b.keep(id);
@@ -231,7 +231,7 @@ class OperationLegalizer {
     return b.op(Op::Min, {b.op(Op::Max, {operands[0], operands[1]}), operands[2]});
   }
 
-  ValueId integerDot(const Builder& b, const std::vector<ValueId>& operands) const {
+  ValueId integerDot(const Builder& b, const Operands& operands) const {
     const ValueId products = b.op(Op::Multiply, operands);
     ValueId sum = b.component(products, 0);
     for (uint32_t i = 1; i < module_.typeOf(products).width; ++i) {

@@ -36,7 +36,7 @@ void Ranges::findCounter(const Instruction& loop) {
       !isIn(kSetup, variable)) {
     return;
   }
-  const std::vector<ValueId>& initial = module_[variable].operands;
+  const Operands& initial = module_[variable].operands;
   const Range range{initial.empty() ? 0 : of(initial[0]).low,
                     of(test.operands[1]).high - (test.op == Op::Less ? 1 : 0)};
   if (range.low > range.high || !onlyRises(loop, variable, range.high)) return;
@@ -84,7 +84,7 @@ Ranges::Range Ranges::of(ValueId id, uint32_t depth) {
 
 /// As if nothing wrapped.
 std::optional<Ranges::Range> Ranges::ofOperation(const Instruction& instruction, uint32_t depth) {
-  const std::vector<ValueId>& operands = instruction.operands;
+  const Operands& operands = instruction.operands;
   if (!has(instruction.op, kPure) || operands.empty() || instruction.op == Op::Override) return {};
   const bool takesIntegers = std::ranges::all_of(operands, [&](ValueId id) {
     return module_.typeOf(id).isScalarOrVector() && isInteger(module_.typeOf(id).scalar);

@@ -254,7 +254,7 @@ emit::Namer Symbols::localNamer(FunctionId function) const {
   std::unordered_set<std::string_view> visible = namesUsedBy(function);
   bool usesMacro = false;
   for (const ValueId id : references_[function.index].rootValues) {
-    const std::vector<ValueId>& operands = module_[id].operands;
+    const Operands& operands = module_[id].operands;
     const auto isComputed = [&](ValueId operand) { return module_[operand].op != Op::Constant; };
     usesMacro = usesMacro || (isMacro(id) && std::ranges::any_of(operands, isComputed));
     if (!blockNames_.contains(id) || !(*this)[id].empty()) continue;

@@ -65,7 +65,7 @@ struct Context {
   ir::Builder at(Range range) const { return {module, block, Span::of(range)}; }
   Symbol& symbolOf(const Declaration& declaration) { return symbols[declaration.index]; }
   std::string nameOf(TypeId type) const;
-  const std::vector<ir::Scalar>& scalarsOf(const Operand& constant) const {
+  const ir::Scalars& scalarsOf(const Operand& constant) const {
     return module.asConstant(constant.known)->scalars;
   }
 

@@ -67,7 +67,7 @@ class Carrier {
     const ir::Builder body = builder(ir::kBody, id);
     ir::Instruction& instruction = module_[id];
     if (instruction.op == Op::Variable && inStep_.contains(id)) {
-      const std::vector<ValueId> initial = std::exchange(instruction.operands, {});
+      const ir::Operands initial = std::exchange(instruction.operands, {});
       body.store(id, initial.empty() ? body.zero(module_.typeOf(id).element) : initial[0]);
       return;
     }
