@@ -38,3 +38,15 @@ function(matiz_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endfunction()
+
+# For the simulator, which is too slow even for tests unless it is optimised. Its results must not
+# depend on the instruction set, so the compiler may fuse nothing by itself.
+function(matiz_optimize_exactly target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -O2 -ffp-contract=off)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # As in matiz_set_warnings, for any optimised build.
+    target_compile_options(${target} PRIVATE -fstack-reuse=none -Wno-maybe-uninitialized)
+  endif()
+endfunction()

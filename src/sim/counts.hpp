@@ -91,7 +91,8 @@ struct PassCounts {
   std::vector<ResourceTraffic> traffic;
   PixelMaps maps;  ///< Empty unless asked for.
 
-  /// The share of the pass's tiles or workgroups that ran. Counts are of those alone.
+  /// The share of the pass's tiles or workgroups that ran. Counts are of those alone, but for
+  /// those of vertices and primitives, which all run.
   double sampledShare = 1;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "frame/frame.hpp"
@@ -35,6 +36,26 @@ struct Options {
 struct Simulation {
   FrameCounts counts;
   Memory memory;  ///< As the frame left it.
+};
+
+class Programs;
+
+/// A frame with its shaders compiled, to be run any number of times.
+class Simulator {
+ public:
+  /// Throws an input Error if the frame or the profile is invalid.
+  Simulator(frame::Frame frame, Options options);
+
+  /// Starts from the frame's initial contents. `atPassBoundary` is called as each pass begins, and
+  /// again as it ends.
+  Simulation run(const std::function<void()>& atPassBoundary = {}) const;
+
+  const frame::Frame& frame() const { return frame_; }
+
+ private:
+  frame::Frame frame_;
+  Options options_;
+  std::shared_ptr<const Programs> programs_;
 };
 
 /// Runs every step of `frame` on the CPU as a GPU would. An endless loop is an input Error.

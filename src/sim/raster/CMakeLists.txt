@@ -1,0 +1,2 @@
+matiz_library(sim_raster matiz_sim_memory)
+matiz_optimize_exactly(matiz_sim_raster)

@@ -1,0 +1,1 @@
+matiz_tests(sim_raster matiz_sim_raster)
