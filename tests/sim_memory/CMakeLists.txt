@@ -1,0 +1,1 @@
+matiz_tests(sim_memory matiz_sim_memory)
