@@ -60,7 +60,8 @@ TEST(Texels, PackAsTheScalarCodecsDo) {
   for (auto& channel : channels) {
     // Ten bits, so that the scalar codecs' doubles and two-step rounding give the same.
     for (Word& word : channel) {
-      const float value = std::ldexp((random() % 2048) - 700.0F, 8 - static_cast<int>(random() % 40));
+      const float value =
+          std::ldexp((random() % 2048) - 700.0F, 8 - static_cast<int>(random() % 40));
       word = random() % 8 == 0 ? random() % 300 : std::bit_cast<Word>(value);
     }
     for (size_t i = 0; i < std::size(kEdges); ++i) channel[i] = std::bit_cast<Word>(kEdges[i]);

@@ -17,10 +17,9 @@ using testing::ElementsAre;
 /// Each texel holds its own x, y, z and level.
 frame::Texture coordinates(frame::Extent size, Dimension dimension = Dimension::D2,
                            uint32_t levels = 1, TextureFormat format = TextureFormat::RGBA32Float) {
-  return paint({.format = format, .dimension = dimension, .size = size, .levels = levels},
-               [](double x, double y, double z, double level) -> frame::Texel {
-                 return {x, y, z, level};
-               });
+  return paint(
+      {.format = format, .dimension = dimension, .size = size, .levels = levels},
+      [](double x, double y, double z, double level) -> frame::Texel { return {x, y, z, level}; });
 }
 
 TEST(TextureUnit, FiltersBetweenTexelCentres) {
@@ -250,7 +249,8 @@ std::vector<uint64_t> wildOutcome(uint32_t seed) {
                          .dimension = static_cast<Dimension>(pick(6)),
                          .size = {1 + pick(19), 1 + pick(19), 1 + pick(5)}};
   const ir::TextureType type{.dimension = texture.dimension};
-  if (type.cube()) texture.size = {texture.size.width, texture.size.width, type.arrayed() ? 12U : 6};
+  if (type.cube())
+    texture.size = {texture.size.width, texture.size.width, type.arrayed() ? 12U : 6};
   if (texture.dimension <= Dimension::D2) texture.size.depth = 1;
   if (texture.dimension == Dimension::D1) texture.size.height = 1;
   texture.levels = 1 + pick(texture.mostLevels());

@@ -160,7 +160,9 @@ TEST(Traffic, ATileShrinksAsAttachmentsGrowAndBinningGetsDearer) {
   const DeviceProfile tiler{.tileBytes = 16 << 10};
   MultisampledPass big(4);
   big.counts.work.triangles = 1000;
-  const auto lists = [&] { return modelAttachments(big.frame, big.pass, tiler, big.counts).back(); };
+  const auto lists = [&] {
+    return modelAttachments(big.frame, big.pass, tiler, big.counts).back();
+  };
   EXPECT_EQ(tileSize(big.frame, big.pass, tiler), (frame::Extent{32, 32}));
   const uint64_t before = lists().moved;
   big.pass.colors.resize(3, big.pass.colors[0]);

@@ -51,9 +51,13 @@ HWY_INLINE Ints shiftDown(Ints value, int bits) {
   return BitCast(kI, ShiftRightSame(BitCast(kU, value), bits));
 }
 
-/// NaN gives `low`. What Min and Max make of it depends on the instruction set.
+/// NaN gives `low`. Only the Max of x86 does that by itself.
 HWY_INLINE Floats limit(Floats value, float low, float high) {
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_EMU128
+  return Min(Max(value, floats(low)), floats(high));
+#else
   return Min(IfThenElse(Gt(value, floats(low)), value, floats(low)), floats(high));
+#endif
 }
 HWY_INLINE Ints floorToInt(Floats value) {
   return ConvertTo(kI, Floor(value));

@@ -145,49 +145,64 @@ struct Coverage {
   Coordinates length;
 };
 
-HWY_INLINE Floats squaredTexels(const BoundTexture& texture, const Coordinates& change) {
-  const frame::Extent& size = texture.levels[0].size;
-  const Floats x = Mul(change.u, floats(size.width));
-  const Floats y = Mul(change.v, floats(size.height));
-  const Floats z = Mul(change.w, floats(size.depth));
-  return limit(Add(Add(Mul(x, x), Mul(y, y)), Mul(z, z)), 0x1p-100F, 0x1p100F);
-}
+class CoverageFinder {
+ public:
+  HWY_INLINE CoverageFinder(const BoundTexture& texture, const TextureOperands& operands)
+      : operands_(operands),
+        size_{floats(texture.levels[0].size.width), floats(texture.levels[0].size.height),
+              floats(texture.levels[0].size.depth)},
+        mostProbes_(std::min<float>(texture.sampler.anisotropy, 16)),
+        isCube_(texture.type.cube()),
+        isVolume_(texture.type.dimension == ir::Dimension::D3) {}
 
-HWY_INLINE Coverage coverageOf(const BoundTexture& texture, const TextureOperands& operands,
-                               uint32_t lane) {
-  Coverage coverage{Zero(kF), floats(1), {Zero(kF), Zero(kF), Zero(kF)}};
-  if (operands.level != nullptr) {
-    coverage.level = loadFloats(operands.level + lane);
-    return coverage;
+  /// Sets the level, and with anisotropy and no given level, the rest.
+  HWY_INLINE void find(uint32_t lane, Coverage& coverage) const {
+    if (operands_.level != nullptr) {
+      coverage.level = loadFloats(operands_.level + lane);
+      return;
+    }
+    Coordinates ddx = gradientOf<1>(operands_, lane);
+    Coordinates ddy = gradientOf<2>(operands_, lane);
+    if (isCube_) {
+      const CubeFaces faces(loadCoordinates(operands_.coordinate, lane));
+      ddx = faces.onFace(ddx);
+      ddy = faces.onFace(ddy);
+    }
+    const Floats alongX = squaredTexels(ddx);
+    const Floats alongY = squaredTexels(ddy);
+    Floats squared = Max(alongX, alongY);
+    if (mostProbes_ > 1) {
+      // Rounding must not make a square footprint take two probes.
+      const Floats ratio = Sqrt(Div(squared, Max(Min(alongX, alongY), floats(1))));
+      coverage.probes = limit(Ceil(Sub(ratio, floats(1 / kFilterSteps))), 1, mostProbes_);
+      squared = Div(squared, Mul(coverage.probes, coverage.probes));
+      const FloatMask isX = Gt(alongX, alongY);
+      const FloatMask isRow = Gt(coverage.probes, floats(1));
+      coverage.length = {IfThenElseZero(isRow, IfThenElse(isX, ddx.u, ddy.u)),
+                         IfThenElseZero(isRow, IfThenElse(isX, ddx.v, ddy.v)),
+                         IfThenElseZero(isRow, IfThenElse(isX, ddx.w, ddy.w))};
+    }
+    coverage.level = Mul(roughLog2(squared), floats(0.5F));
+    if (operands_.bias != nullptr) {
+      coverage.level = Add(coverage.level, limit(loadFloats(operands_.bias + lane), -16, 16));
+    }
   }
-  Coordinates ddx = gradientOf<1>(operands, lane);
-  Coordinates ddy = gradientOf<2>(operands, lane);
-  if (texture.type.cube()) {
-    const CubeFaces faces(loadCoordinates(operands.coordinate, lane));
-    ddx = faces.onFace(ddx);
-    ddy = faces.onFace(ddy);
+
+ private:
+  HWY_INLINE Floats squaredTexels(const Coordinates& change) const {
+    const Floats x = Mul(change.u, size_.u);
+    const Floats y = Mul(change.v, size_.v);
+    const Floats z = Mul(change.w, size_.w);
+    const Floats flat = Add(Mul(x, x), Mul(y, y));
+    return limit(isVolume_ ? Add(flat, Mul(z, z)) : flat, 0x1p-100F, 0x1p100F);
   }
-  const Floats alongX = squaredTexels(texture, ddx);
-  const Floats alongY = squaredTexels(texture, ddy);
-  Floats squared = Max(alongX, alongY);
-  if (texture.sampler.anisotropy > 1) {
-    // Rounding must not make a square footprint take two probes.
-    const Floats ratio = Sqrt(Div(squared, Max(Min(alongX, alongY), floats(1))));
-    const auto most = static_cast<float>(std::min<int>(texture.sampler.anisotropy, 16));
-    coverage.probes = limit(Ceil(Sub(ratio, floats(1 / kFilterSteps))), 1, most);
-    squared = Div(squared, Mul(coverage.probes, coverage.probes));
-    const FloatMask isX = Gt(alongX, alongY);
-    const FloatMask isRow = Gt(coverage.probes, floats(1));
-    coverage.length = {IfThenElseZero(isRow, IfThenElse(isX, ddx.u, ddy.u)),
-                       IfThenElseZero(isRow, IfThenElse(isX, ddx.v, ddy.v)),
-                       IfThenElseZero(isRow, IfThenElse(isX, ddx.w, ddy.w))};
-  }
-  coverage.level = Mul(roughLog2(squared), floats(0.5F));
-  if (operands.bias != nullptr) {
-    coverage.level = Add(coverage.level, limit(loadFloats(operands.bias + lane), -16, 16));
-  }
-  return coverage;
-}
+
+  const TextureOperands& operands_;
+  Coordinates size_;
+  float mostProbes_;
+  bool isCube_;
+  bool isVolume_;
+};
 
 }  // namespace matiz::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -46,41 +46,67 @@ struct TexelPair {
 };
 
 HWY_INLINE Ints floorModulo(Ints at, uint32_t period) {
-  if ((period & (period - 1)) == 0) return And(at, ints(period - 1));
   const Ints turns = floorToInt(Div(Add(ConvertTo(kF, at), floats(0.5F)), floats(period)));
   return Clamp(Sub(at, Mul(turns, ints(period))), Zero(kI), ints(period - 1));
 }
 
-HWY_INLINE Ints wrapped(Ints at, uint32_t size, frame::Wrap wrap) {
-  if (wrap == frame::Wrap::Clamp) return Clamp(at, Zero(kI), ints(size - 1));
-  if (wrap == frame::Wrap::Repeat) return floorModulo(at, size);
-  const Ints twice = floorModulo(at, 2 * size);
-  return Min(twice, Sub(ints((2 * size) - 1), twice));
-}
+/// One axis of one level.
+class Axis {
+ public:
+  HWY_INLINE Axis(uint32_t size, frame::Wrap wrap, int32_t offset)
+      : steps_(floats(size * kFilterSteps)),
+        offset_(ints(offset)),
+        last_(ints(size - 1)),
+        size_(size),
+        wrap_(wrap),
+        repeatsByMask_(wrap == frame::Wrap::Repeat && std::has_single_bit(size)) {}
 
-/// Not yet wrapped. Unless it `KeepsBoth`, a second texel of no weight is the first again.
-template <bool KeepsBoth>
-HWY_INLINE TexelPair pairAt(Floats at, uint32_t size, frame::Wrap wrap, int32_t offset,
-                            FloatMask isLinear) {
-  if (wrap == frame::Wrap::Repeat) {
-    at = Sub(at, Floor(at));
-  } else if (wrap == frame::Wrap::Mirror) {
-    at = Sub(at, Mul(Floor(Mul(at, floats(0.5F))), floats(2)));
+  /// Not yet wrapped. Unless it `KeepsBoth`, a second texel of no weight is the first again.
+  template <bool KeepsBoth>
+  HWY_INLINE TexelPair pairAt(Floats at, FloatMask isLinear) const {
+    if (wrap_ == frame::Wrap::Repeat) {
+      at = Sub(at, Floor(at));
+    } else if (wrap_ == frame::Wrap::Mirror) {
+      at = Sub(at, Mul(Floor(Mul(at, floats(0.5F))), floats(2)));
+    }
+    // Texel centres are at a half, and the further half step rounds.
+    const Floats toCentre = IfThenElseZero(isLinear, floats(0.5F - (kFilterSteps / 2)));
+    const Ints fixed = floorToInt(limit(Add(Mul(at, steps_), toCentre), -0x1p30F, 0x1p30F));
+    const Ints first = Add(hn::ShiftRight<kFilterBits>(fixed), offset_);
+    const Ints fraction =
+        IfThenElseZero(RebindMask(kI, isLinear), And(fixed, ints((1 << kFilterBits) - 1)));
+    return {first, Add(first, KeepsBoth ? ints(1) : Min(fraction, ints(1))),
+            Mul(ConvertTo(kF, fraction), floats(1 / kFilterSteps))};
   }
-  // Texel centres are at a half, and the further half step rounds.
-  const Floats toCentre = IfThenElseZero(isLinear, floats(0.5F - (kFilterSteps / 2)));
-  const Floats steps = Add(Mul(at, floats(size * kFilterSteps)), toCentre);
-  const Ints fixed = floorToInt(limit(steps, -0x1p30F, 0x1p30F));
-  const Ints first = Add(hn::ShiftRight<kFilterBits>(fixed), ints(offset));
-  const Ints fraction =
-      IfThenElseZero(RebindMask(kI, isLinear), And(fixed, ints((1 << kFilterBits) - 1)));
-  return {first, Add(first, KeepsBoth ? ints(1) : Min(fraction, ints(1))),
-          Mul(ConvertTo(kF, fraction), floats(1 / kFilterSteps))};
-}
 
-HWY_INLINE TexelPair wrapped(const TexelPair& pair, uint32_t size, frame::Wrap wrap) {
-  return {wrapped(pair.first, size, wrap), wrapped(pair.second, size, wrap), pair.weight};
-}
+  HWY_INLINE TexelPair wrapped(const TexelPair& pair) const {
+    if (repeatsByMask_) return {And(pair.first, last_), And(pair.second, last_), pair.weight};
+    if (wrap_ == frame::Wrap::Clamp) {
+      return {Clamp(pair.first, Zero(kI), last_), Clamp(pair.second, Zero(kI), last_), pair.weight};
+    }
+    return {folded(pair.first), folded(pair.second), pair.weight};
+  }
+
+  /// A mirrored pair may run backwards.
+  HWY_INLINE TexelPair ascending(const TexelPair& pair) const {
+    if (wrap_ != frame::Wrap::Mirror) return pair;
+    return {Min(pair.first, pair.second), Max(pair.first, pair.second), pair.weight};
+  }
+
+ private:
+  HWY_INLINE Ints folded(Ints at) const {
+    if (wrap_ == frame::Wrap::Repeat) return floorModulo(at, size_);
+    const Ints twice = floorModulo(at, 2 * size_);
+    return Min(twice, Sub(ints((2 * size_) - 1), twice));
+  }
+
+  Floats steps_;
+  Ints offset_;
+  Ints last_;
+  uint32_t size_;
+  frame::Wrap wrap_;
+  bool repeatsByMask_;
+};
 
 HWY_INLINE Ints texelIndex(const Surface& level, Ints x, Ints y, Ints z) {
   return Add(Mul(Add(Mul(z, ints(level.size.height)), y), ints(level.size.width)), x);
@@ -144,76 +170,76 @@ HWY_INLINE void markFootprints(LineSet& lines, const TexelPair& x, const TexelPa
 /// The four texels of a bilinear footprint: top left, top right, bottom left, bottom right.
 struct Taps {
   Ints index[4];
-  Floats right;  ///< Weights.
-  Floats below;
-  /// One bit for each tap that is off a cube's corner, where no texel is.
+  /// On a cube, one bit for each tap that is off a corner, where no texel is.
   Ints missing;
 };
 
-/// A mirrored pair may run backwards.
-HWY_INLINE TexelPair ascending(const TexelPair& pair, frame::Wrap wrap) {
-  if (wrap != frame::Wrap::Mirror) return pair;
-  return {Min(pair.first, pair.second), Max(pair.first, pair.second), pair.weight};
-}
+/// Finds taps in one level. Unless `lines` is null, it marks them for the given lanes.
+class TapFinder {
+ public:
+  HWY_INLINE TapFinder(const Surface& level, const Axis& across, const Axis& down, LineSet* lines)
+      : across_(across),
+        down_(down),
+        width_(ints(level.size.width)),
+        height_(ints(level.size.height)),
+        level_(level),
+        lines_(lines) {}
 
-/// Finds the taps of one level. `lines` may be null, and is marked for `lanes`.
-struct TapFinder {
-  const BoundTexture& texture;
-  const Surface& level;
-  LineSet* lines;
-  uint32_t lanes;
-
-  HWY_INLINE Taps inSlice(TexelPair x, TexelPair y, Ints z) const {
-    const std::array<frame::Wrap, 3>& wrap = texture.sampler.wrap;
-    x = wrapped(x, level.size.width, wrap[0]);
-    y = wrapped(y, level.size.height, wrap[1]);
-    if (lines != nullptr) {
-      markFootprints(*lines, ascending(x, wrap[0]), ascending(y, wrap[1]), z, lanes);
+  HWY_INLINE void inSlice(TexelPair x, TexelPair y, Ints z, uint32_t lanes, Taps& taps) const {
+    x = across_.wrapped(x);
+    y = down_.wrapped(y);
+    const Ints slice = Mul(z, height_);
+    const Ints top = Mul(Add(slice, y.first), width_);
+    const Ints bottom = Mul(Add(slice, y.second), width_);
+    taps.index[0] = Add(top, x.first);
+    taps.index[1] = Add(top, x.second);
+    taps.index[2] = Add(bottom, x.first);
+    taps.index[3] = Add(bottom, x.second);
+    if (lines_ != nullptr) {
+      markFootprints(*lines_, across_.ascending(x), down_.ascending(y), z, lanes);
     }
-    const Ints slice = Mul(z, ints(level.size.height));
-    const Ints top = Mul(Add(slice, y.first), ints(level.size.width));
-    const Ints bottom = Mul(Add(slice, y.second), ints(level.size.width));
-    return {{Add(top, x.first), Add(top, x.second), Add(bottom, x.first), Add(bottom, x.second)},
-            x.weight,
-            y.weight,
-            Zero(kI)};
   }
 
-  HWY_INLINE IntMask isOffFace(Ints at) const {
-    return Or(Lt(at, Zero(kI)), Gt(at, ints(level.size.width - 1)));
-  }
-
-  HWY_NOINLINE Taps overSeams(const TexelPair& x, const TexelPair& y,
-                              const SamplePlace& place) const {
-    const auto side = static_cast<int32_t>(level.size.width);
-    Taps taps{.right = x.weight, .below = y.weight, .missing = Zero(kI)};
+  HWY_NOINLINE void onCube(const TexelPair& x, const TexelPair& y, const SamplePlace& place,
+                           uint32_t lanes, Taps& taps) const {
+    taps.missing = Zero(kI);
+    const IntMask isOffX = Or(isOffFace(x.first), isOffFace(x.second));
+    const IntMask isOffY = Or(isOffFace(y.first), isOffFace(y.second));
+    if (AllFalse(kI, Or(isOffX, isOffY))) {
+      return inSlice(x, y, Add(place.layer, place.face), lanes, taps);
+    }
     for (uint32_t tap = 0; tap < 4; ++tap) {
-      const Ints column = Clamp(tap % 2 == 0 ? x.first : x.second, Set(kI, -1), ints(side));
-      const Ints row = Clamp(tap < 2 ? y.first : y.second, Set(kI, -1), ints(side));
+      const Ints column = Clamp(tap % 2 == 0 ? x.first : x.second, Set(kI, -1), width_);
+      const Ints row = Clamp(tap < 2 ? y.first : y.second, Set(kI, -1), width_);
       const IntMask isMissing = And(isOffFace(column), isOffFace(row));
       taps.missing = Or(taps.missing, IfThenElseZero(isMissing, ints(1 << tap)));
       Spilled faces(place.face);
       Spilled xs(column);
       Spilled ys(row);
-      for (uint32_t i = 0; i < kWidth; ++i) {
-        const CubeTexel texel = crossSeam({faces[i], xs[i], ys[i]}, side);
+      for (uint32_t off = bitsOf(Or(isOffFace(column), isOffFace(row))); off != 0; off &= off - 1) {
+        const uint32_t i = std::countr_zero(off);
+        const CubeTexel texel = crossSeam({faces[i], xs[i], ys[i]}, GetLane(width_));
         faces[i] = texel.face;
         xs[i] = texel.x;
         ys[i] = texel.y;
       }
       const Ints z = Add(place.layer, faces.vector());
-      taps.index[tap] = texelIndex(level, xs.vector(), ys.vector(), z);
-      if (lines != nullptr) markTexels(*lines, xs.vector(), ys.vector(), z, lanes);
+      taps.index[tap] = texelIndex(level_, xs.vector(), ys.vector(), z);
+      if (lines_ != nullptr) markTexels(*lines_, xs.vector(), ys.vector(), z, lanes);
     }
-    return taps;
   }
 
-  HWY_INLINE Taps onCube(const TexelPair& x, const TexelPair& y, const SamplePlace& place) const {
-    const IntMask isOffX = Or(isOffFace(x.first), isOffFace(x.second));
-    const IntMask isOffY = Or(isOffFace(y.first), isOffFace(y.second));
-    if (AllFalse(kI, Or(isOffX, isOffY))) return inSlice(x, y, Add(place.layer, place.face));
-    return overSeams(x, y, place);
+ private:
+  HWY_INLINE IntMask isOffFace(Ints at) const {
+    return Or(Lt(at, Zero(kI)), Gt(at, Sub(width_, ints(1))));
   }
+
+  Axis across_;
+  Axis down_;
+  Ints width_;
+  Ints height_;
+  const Surface& level_;
+  LineSet* lines_;
 };
 
 }  // namespace matiz::sim::HWY_NAMESPACE
