@@ -1,0 +1,1 @@
+matiz_simd_library(sim_shader_kernels matiz_sim_memory matiz_analysis)

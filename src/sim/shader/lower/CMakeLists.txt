@@ -1,0 +1,1 @@
+matiz_library(sim_shader_lower matiz_analysis)

@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <utility>
+
+#include "sim/shader/passes/passes.hpp"
+
+namespace matiz::sim {
+namespace {
+
+class WidthAnalysis {
+ public:
+  explicit WidthAnalysis(Code& code) : code_(code), diverges_(code.scopes.size()) {}
+
+  void run() {
+    while (std::exchange(changed_, false)) {
+      for (const Operation& operation : code_.body) visit(operation);
+    }
+    for (Operation& operation : code_.body) {
+      if (operation.opcode == Opcode::Assign && !assignsToSome(operation)) {
+        operation.opcode = Opcode::Copy;
+      }
+    }
+  }
+
+ private:
+  /// Whether only some of the lanes of the scope at `depth` may be active in `inner`.
+  bool divergesBelow(uint32_t depth, ScopeId inner) const {
+    for (; code_.scopes[inner].depth > depth; inner = code_.scopes[inner].parent) {
+      if (diverges_[inner.index]) return true;
+    }
+    return false;
+  }
+
+  bool assignsToSome(const Operation& assign) const {
+    return divergesBelow(code_.registers[assign.results[0]].depth, assign.scope);
+  }
+
+  bool differsByLane(const Operation& operation) const {
+    switch (operation.opcode) {
+      case Opcode::Texture:
+      case Opcode::Fetch:
+      case Opcode::Atomic: return true;
+      case Opcode::Park:
+        return divergesBelow(code_.scopes[code_.flows[operation.detail].scope].depth,
+                             operation.scope);
+      default:
+        return (operation.opcode == Opcode::Assign && assignsToSome(operation)) ||
+               std::ranges::any_of(operation.operands,
+                                   [&](Register id) { return code_.registers[id].isWide; });
+    }
+  }
+
+  void visit(const Operation& operation) {
+    if (!differsByLane(operation)) return;
+    for (const Register result : operation.results) {
+      if (result) changed_ |= !std::exchange(code_.registers[result].isWide, true);
+    }
+    if (isFlow(operation.opcode)) {
+      const uint32_t scope = code_.flows[operation.detail].scope.index;
+      changed_ |= !diverges_[scope];
+      diverges_[scope] = true;
+    }
+  }
+
+  Code& code_;
+  std::vector<bool> diverges_;
+  bool changed_ = true;
+};
+
+}  // namespace
+
+void findWideRegisters(Code& code) {
+  WidthAnalysis(code).run();
+}
+
+}  // namespace matiz::sim
