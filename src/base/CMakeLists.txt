@@ -1,1 +1,2 @@
 matiz_library(base fmt::fmt Threads::Threads)
+add_subdirectory(json)

@@ -42,14 +42,14 @@ glm::dmat4 compose(const Vector& translation, const std::array<double, 4>& rotat
       toGlm(scale));
 }
 
-glm::dmat4 localTransformOf(const GltfValue& node) {
+glm::dmat4 localTransformOf(const JsonValue& node) {
   if (node["matrix"]) return toGlm(node["matrix"].numbers(kIdentity));
   return compose(node["translation"].numbers<3>({0, 0, 0}),
                  node["rotation"].numbers<4>({0, 0, 0, 1}), node["scale"].numbers<3>({1, 1, 1}));
 }
 
-Camera cameraOf(const GltfValue& from, const glm::dmat4& world) {
-  const GltfValue lens = from[from["type"].text()];
+Camera cameraOf(const JsonValue& from, const glm::dmat4& world) {
+  const JsonValue lens = from[from["type"].text()];
   Camera camera{.position = fromGlm(glm::dvec3(world[3])),
                 .target = fromGlm(glm::dvec3(world[3]) - glm::normalize(glm::dvec3(world[2]))),
                 .up = fromGlm(glm::normalize(glm::dvec3(world[1]))),
@@ -71,7 +71,7 @@ class GltfParser {
     checkExtensions();
     readGltfMaterials(file_, model_);
     if (file_["animations"]) model_.leftOut.insert("animation");
-    for (const GltfValue& node : placeNodes()) {
+    for (const JsonValue& node : placeNodes()) {
       if (node["camera"]) addCamera(node);
       if (!node["mesh"]) continue;
       for (const glm::dmat4& transform : transformsOf(node)) addInstances(node["mesh"], transform);
@@ -81,41 +81,41 @@ class GltfParser {
 
  private:
   void checkExtensions() {
-    for (const GltfValue& name : file_["extensionsRequired"].elements()) {
+    for (const JsonValue& name : file_["extensionsRequired"].elements()) {
       if (isSupported(name.text()) || changesOnlyShading(name.text())) continue;
       throw inputError("it needs the extension {}, which is not supported; export it without",
                        name.text());
     }
-    for (const GltfValue& name : file_["extensionsUsed"].elements()) {
+    for (const JsonValue& name : file_["extensionsUsed"].elements()) {
       if (!isSupported(name.text()) && changesOnlyShading(name.text()))
         model_.leftOut.emplace(name.text());
     }
   }
 
   /// Those of the file's scene, or where it has none, all that are no node's child.
-  std::vector<GltfValue> rootNodes() const {
-    std::vector<GltfValue> roots;
-    if (const std::vector<GltfValue> scenes = file_["scenes"].elements(); !scenes.empty()) {
-      const GltfValue scene = file_["scene"] ? file_["scenes"].at(file_["scene"]) : scenes[0];
+  std::vector<JsonValue> rootNodes() const {
+    std::vector<JsonValue> roots;
+    if (const std::vector<JsonValue> scenes = file_["scenes"].elements(); !scenes.empty()) {
+      const JsonValue scene = file_["scene"] ? file_["scenes"].at(file_["scene"]) : scenes[0];
       roots = scene["nodes"].elements();
-      for (GltfValue& root : roots) root = file_["nodes"].at(root);
+      for (JsonValue& root : roots) root = file_["nodes"].at(root);
       return roots;
     }
     roots = file_["nodes"].elements();
     std::set<std::string> children;
-    for (const GltfValue& node : roots) {
-      for (const GltfValue& child : node["children"].elements())
+    for (const JsonValue& node : roots) {
+      for (const JsonValue& child : node["children"].elements())
         children.insert(file_["nodes"].at(child).path());
     }
-    std::erase_if(roots, [&](const GltfValue& node) { return children.contains(node.path()); });
+    std::erase_if(roots, [&](const JsonValue& node) { return children.contains(node.path()); });
     return roots;
   }
 
   /// Works out where each node is, and returns them with each before its children.
-  std::vector<GltfValue> placeNodes() {
-    std::vector<GltfValue> order;
-    std::vector<std::pair<GltfValue, glm::dmat4>> pending;
-    const std::vector<GltfValue> roots = rootNodes();
+  std::vector<JsonValue> placeNodes() {
+    std::vector<JsonValue> order;
+    std::vector<std::pair<JsonValue, glm::dmat4>> pending;
+    const std::vector<JsonValue> roots = rootNodes();
     for (auto root = roots.rbegin(); root != roots.rend(); ++root) pending.emplace_back(*root, 1);
     while (!pending.empty()) {
       const auto [node, parent] = std::move(pending.back());
@@ -124,7 +124,7 @@ class GltfParser {
       if (!worlds_.emplace(node.path(), world).second)
         throw node.error("has two parents, or is its own ancestor");
       order.push_back(node);
-      const std::vector<GltfValue> children = node["children"].elements();
+      const std::vector<JsonValue> children = node["children"].elements();
       for (auto child = children.rbegin(); child != children.rend(); ++child) {
         pending.emplace_back(file_["nodes"].at(*child), world);
       }
@@ -132,17 +132,17 @@ class GltfParser {
     return order;
   }
 
-  void addCamera(const GltfValue& node) {
-    const GltfValue from = file_["cameras"].at(node["camera"]);
+  void addCamera(const JsonValue& node) {
+    const JsonValue from = file_["cameras"].at(node["camera"]);
     Camera& camera = model_.cameras.emplace_back(cameraOf(from, worlds_[node.path()]));
     camera.name = node["name"].text(from["name"].text(""));
     if (camera.name.empty()) camera.name = from.path();
   }
 
-  std::vector<glm::dmat4> transformsOf(const GltfValue& node) {
+  std::vector<glm::dmat4> transformsOf(const JsonValue& node) {
     const glm::dmat4 world =
         node["skin"] ? bindPose(file_["skins"].at(node["skin"])) : worlds_[node.path()];
-    const GltfValue copies = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+    const JsonValue copies = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
     if (!copies) return {world};
     auto translations = rows<3>(copies["TRANSLATION"]);
     auto rotations = rows<4>(copies["ROTATION"]);
@@ -159,9 +159,9 @@ class GltfParser {
   }
 
   /// A skinned mesh ignores its node. In the pose that it was bound in, it follows any one joint.
-  glm::dmat4 bindPose(const GltfValue& skin) {
+  glm::dmat4 bindPose(const JsonValue& skin) {
     model_.leftOut.insert("skinning");
-    const std::vector<GltfValue> joints = skin["joints"].elements();
+    const std::vector<JsonValue> joints = skin["joints"].elements();
     if (joints.empty()) throw skin["joints"].error("is empty");
     const auto joint = worlds_.find(file_["nodes"].at(joints[0]).path());
     if (joint == worlds_.end()) return glm::dmat4(1);
@@ -171,7 +171,7 @@ class GltfParser {
 
   /// The elements of an accessor, if `index` names one.
   template <size_t N>
-  std::vector<std::array<double, N>> rows(const GltfValue& index) {
+  std::vector<std::array<double, N>> rows(const JsonValue& index) {
     if (!index) return {};
     const Attribute data = file_.floats(index);
     if (data.components != N) throw index.error(fmt::format("must have {} components", N));
@@ -183,7 +183,7 @@ class GltfParser {
     return result;
   }
 
-  void addInstances(const GltfValue& mesh, const glm::dmat4& world) {
+  void addInstances(const JsonValue& mesh, const glm::dmat4& world) {
     const auto [known, isNew] = meshes_.try_emplace(mesh.whole());
     if (isNew) known->second = readMesh(file_["meshes"].at(mesh));
     const Matrix transform = fromGlm(world);
@@ -198,16 +198,16 @@ class GltfParser {
       throw inputError("it has more than {} instances", kMostInstances);
   }
 
-  std::vector<uint32_t> readMesh(const GltfValue& mesh) {
+  std::vector<uint32_t> readMesh(const JsonValue& mesh) {
     std::vector<uint32_t> primitives;
-    for (const GltfValue& from : mesh["primitives"].elements()) {
+    for (const JsonValue& from : mesh["primitives"].elements()) {
       // glTF asks that a primitive with no positions be skipped.
       if (!from["attributes"]["POSITION"]) continue;
       if (from["targets"]) model_.leftOut.insert("morph targets");
       primitives.push_back(model_.primitives.size());
       Primitive& primitive = model_.primitives.emplace_back(readGltfPrimitive(file_, from));
       primitive.material = model_.materials.size() - 1;
-      if (const GltfValue material = from["material"];
+      if (const JsonValue material = from["material"];
           material && file_["materials"].at(material)) {
         primitive.material = material.whole();
       }

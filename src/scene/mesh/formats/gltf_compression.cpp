@@ -8,7 +8,7 @@
 
 namespace matiz::scene::mesh::formats {
 
-DracoMesh decodeDraco(const GltfValue& extension, std::string_view bytes) {
+DracoMesh decodeDraco(const JsonValue& extension, std::string_view bytes) {
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
   const auto result = draco::Decoder().DecodeMeshFromBuffer(&buffer);
@@ -22,7 +22,7 @@ DracoMesh decodeDraco(const GltfValue& extension, std::string_view bytes) {
     for (const draco::PointIndex& point : mesh.face(face)) decoded.indices.push_back(point.value());
   }
   for (const std::string& name : extension["attributes"].keys()) {
-    const GltfValue id = extension["attributes"][name];
+    const JsonValue id = extension["attributes"][name];
     const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id.whole());
     if (attribute == nullptr) throw id.error("is not in the compressed data");
     // The accessor says whether integers are normalised, so Draco must not apply its own flag.
@@ -40,7 +40,7 @@ DracoMesh decodeDraco(const GltfValue& extension, std::string_view bytes) {
   return decoded;
 }
 
-std::string decodeMeshopt(const GltfValue& extension, std::string_view bytes) {
+std::string decodeMeshopt(const JsonValue& extension, std::string_view bytes) {
   const size_t count = extension["count"].whole();
   const size_t stride = extension["byteStride"].whole();
   const std::string_view mode = extension["mode"].text();

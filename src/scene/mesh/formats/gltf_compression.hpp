@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/mesh/formats/gltf_value.hpp"
+#include "base/json/json_value.hpp"
 
 namespace matiz::scene::mesh::formats {
 
@@ -16,9 +16,9 @@ struct DracoMesh {
 };
 
 /// `extension` is a primitive's KHR_draco_mesh_compression, and `bytes` its buffer view.
-DracoMesh decodeDraco(const GltfValue& extension, std::string_view bytes);
+DracoMesh decodeDraco(const JsonValue& extension, std::string_view bytes);
 
 /// `extension` is a buffer view's EXT_meshopt_compression, and `bytes` the range that it names.
-std::string decodeMeshopt(const GltfValue& extension, std::string_view bytes);
+std::string decodeMeshopt(const JsonValue& extension, std::string_view bytes);
 
 }  // namespace matiz::scene::mesh::formats

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/limits.hpp"
@@ -33,15 +34,15 @@ constexpr std::array kComponentTypes{
     componentType<uint32_t>(5125, 1),    componentType<float>(5126, 1),
 };
 
-const ComponentType& componentTypeOf(const GltfValue& accessor) {
-  const GltfValue code = accessor["componentType"];
+const ComponentType& componentTypeOf(const JsonValue& accessor) {
+  const JsonValue code = accessor["componentType"];
   for (const ComponentType& type : kComponentTypes) {
     if (type.code == code.whole()) return type;
   }
   throw code.error(fmt::format("is {}, which is no type of glTF's", code.whole()));
 }
 
-const ComponentType& indexTypeOf(const GltfValue& accessor) {
+const ComponentType& indexTypeOf(const JsonValue& accessor) {
   const ComponentType& type = componentTypeOf(accessor);
   if (type.code != 5121 && type.code != 5123 && type.code != 5125) {
     throw accessor.error("holds indices, so its type must be an unsigned integer");
@@ -50,31 +51,13 @@ const ComponentType& indexTypeOf(const GltfValue& accessor) {
 }
 
 /// The `length` bytes of `whole` at the byteOffset of `owner`.
-std::string_view partOf(std::string_view whole, const GltfValue& owner, uint64_t length) {
+std::string_view partOf(std::string_view whole, const JsonValue& owner, uint64_t length) {
   const uint64_t offset = owner["byteOffset"].whole(0);
   if (offset > whole.size() || length > whole.size() - offset) {
     throw owner.error(fmt::format("ends at byte {}, out of range: its data has {}", offset + length,
                                   whole.size()));
   }
   return whole.substr(offset, length);
-}
-
-std::optional<std::string> decodeBase64(std::string_view text) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  uint32_t bits = 0;
-  uint32_t held = 0;
-  for (const char c : text.substr(0, text.find('='))) {
-    const size_t digit = kDigits.find(c);
-    if (digit == kDigits.npos) return {};
-    bits = (bits << 6) | digit;
-    held += 6;
-    if (held < 8) continue;
-    held -= 8;
-    bytes += static_cast<char>(bits >> held);
-  }
-  return bytes;
 }
 
 std::string decodePercents(std::string_view uri) {
@@ -92,7 +75,7 @@ std::string decodePercents(std::string_view uri) {
 
 }  // namespace
 
-uint32_t componentsOf(const GltfValue& accessor) {
+uint32_t componentsOf(const JsonValue& accessor) {
   const std::string_view type = accessor["type"].text();
   if (type == "SCALAR") return 1;
   if (type == "VEC2" || type == "VEC3" || type == "VEC4") return type.back() - '0';
@@ -100,11 +83,11 @@ uint32_t componentsOf(const GltfValue& accessor) {
   throw accessor["type"].error("must be SCALAR, VEC2, VEC3, VEC4 or MAT4");
 }
 
-float divisorOf(const GltfValue& accessor) {
+float divisorOf(const JsonValue& accessor) {
   return accessor["normalized"].isTrue() ? componentTypeOf(accessor).one : 1;
 }
 
-uint32_t componentBytesOf(const GltfValue& accessor) {
+uint32_t componentBytesOf(const JsonValue& accessor) {
   return componentTypeOf(accessor).bytes;
 }
 
@@ -143,7 +126,7 @@ std::string_view GltfFile::splitGlb() {
   return json;
 }
 
-ImageSource GltfFile::resolve(const GltfValue& uri) const {
+ImageSource GltfFile::resolve(const JsonValue& uri) const {
   const std::string_view text = uri.text();
   if (text.starts_with("data:")) {
     std::optional<std::string> bytes = decodeBase64(text.substr(text.find(',') + 1));
@@ -157,14 +140,14 @@ ImageSource GltfFile::resolve(const GltfValue& uri) const {
   return {pathBeside(file_.name, decodePercents(text))};
 }
 
-ImageSource GltfFile::image(const GltfValue& index) {
-  const GltfValue image = (*this)["images"].at(index);
+ImageSource GltfFile::image(const JsonValue& index) {
+  const JsonValue image = (*this)["images"].at(index);
   if (image["uri"]) return resolve(image["uri"]);
   return {image.path(), std::string(bufferView(image["bufferView"]))};
 }
 
-std::string_view GltfFile::buffer(const GltfValue& index) {
-  const GltfValue buffer = (*this)["buffers"].at(index);
+std::string_view GltfFile::buffer(const JsonValue& index) {
+  const JsonValue buffer = (*this)["buffers"].at(index);
   if (!buffer["uri"] && !binaryChunk_.empty()) return binaryChunk_;
   if (!loaded_.contains(buffer.path())) {
     ImageSource source = resolve(buffer["uri"]);
@@ -180,27 +163,27 @@ std::string_view GltfFile::buffer(const GltfValue& index) {
   return loaded_[buffer.path()];
 }
 
-std::string_view GltfFile::rangeOf(const GltfValue& view) {
+std::string_view GltfFile::rangeOf(const JsonValue& view) {
   return partOf(buffer(view["buffer"]), view, view["byteLength"].whole());
 }
 
-std::string_view GltfFile::bufferView(const GltfValue& index) {
-  const GltfValue view = (*this)["bufferViews"].at(index);
-  const GltfValue packed = view.extension("EXT_meshopt_compression");
+std::string_view GltfFile::bufferView(const JsonValue& index) {
+  const JsonValue view = (*this)["bufferViews"].at(index);
+  const JsonValue packed = view["extensions"]["EXT_meshopt_compression"];
   if (!packed) return rangeOf(view);
   if (!loaded_.contains(view.path())) loaded_[view.path()] = decodeMeshopt(packed, rangeOf(packed));
   return loaded_[view.path()];
 }
 
 template <class T>
-std::vector<T> GltfFile::decode(const GltfValue& accessor) {
+std::vector<T> GltfFile::decode(const JsonValue& accessor) {
   const ComponentType& type = componentTypeOf(accessor);
   const size_t components = componentsOf(accessor);
   const size_t elementBytes = components * type.bytes;
   const size_t count = accessor["count"].whole();
   std::string_view data;
   size_t stride = elementBytes;
-  if (const GltfValue view = accessor["bufferView"]; view && count > 0) {
+  if (const JsonValue view = accessor["bufferView"]; view && count > 0) {
     stride = std::max<size_t>((*this)["bufferViews"].at(view)["byteStride"].whole(0), elementBytes);
     data = partOf(bufferView(view), accessor, ((count - 1) * stride) + elementBytes);
   }
@@ -215,10 +198,10 @@ std::vector<T> GltfFile::decode(const GltfValue& accessor) {
   };
   for (size_t i = 0; i < count && !data.empty(); ++i) copy(&data[i * stride], i);
 
-  if (const GltfValue sparse = accessor["sparse"]) {
+  if (const JsonValue sparse = accessor["sparse"]) {
     const size_t changes = sparse["count"].whole();
     const ComponentType& placeType = indexTypeOf(sparse["indices"]);
-    const auto bytesOf = [&](const GltfValue& part, size_t each) {
+    const auto bytesOf = [&](const JsonValue& part, size_t each) {
       return partOf(bufferView(part["bufferView"]), part, changes * each);
     };
     const std::string_view places = bytesOf(sparse["indices"], placeType.bytes);
@@ -233,8 +216,8 @@ std::vector<T> GltfFile::decode(const GltfValue& accessor) {
   return values;
 }
 
-Attribute GltfFile::floats(const GltfValue& index) {
-  const GltfValue accessor = (*this)["accessors"].at(index);
+Attribute GltfFile::floats(const JsonValue& index) {
+  const JsonValue accessor = (*this)["accessors"].at(index);
   Attribute& attribute = attributes_[accessor.path()];
   if (attribute.floats) return attribute;
   std::vector<float> values = decode<float>(accessor);
@@ -244,8 +227,8 @@ Attribute GltfFile::floats(const GltfValue& index) {
   return attribute = {{}, componentsOf(accessor), toBytes(values)};
 }
 
-std::vector<uint32_t> GltfFile::indices(const GltfValue& index) {
-  const GltfValue accessor = (*this)["accessors"].at(index);
+std::vector<uint32_t> GltfFile::indices(const JsonValue& index) {
+  const JsonValue accessor = (*this)["accessors"].at(index);
   indexTypeOf(accessor);
   return decode<uint32_t>(accessor);
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json/json_value.hpp"
 #include "base/source.hpp"
-#include "scene/mesh/formats/gltf_value.hpp"
 #include "scene/mesh/model.hpp"
 
 namespace matiz::scene::mesh::formats {
@@ -17,22 +17,22 @@ class GltfFile {
  public:
   explicit GltfFile(const SourceFile& file);
 
-  GltfValue operator[](std::string_view key) const { return GltfValue(json_.get(), {})[key]; }
+  JsonValue operator[](std::string_view key) const { return JsonValue(json_.get(), {})[key]; }
 
   // Each takes the place that refers to an image or an accessor.
-  ImageSource image(const GltfValue& index);
+  ImageSource image(const JsonValue& index);
   /// Integers are converted. It has no name, and all who ask for one accessor share its bytes.
-  Attribute floats(const GltfValue& index);
-  std::vector<uint32_t> indices(const GltfValue& index);
-  std::string_view bufferView(const GltfValue& index);
+  Attribute floats(const JsonValue& index);
+  std::vector<uint32_t> indices(const JsonValue& index);
+  std::string_view bufferView(const JsonValue& index);
 
  private:
   std::string_view splitGlb();
-  std::string_view buffer(const GltfValue& index);
-  std::string_view rangeOf(const GltfValue& view);
-  ImageSource resolve(const GltfValue& uri) const;
+  std::string_view buffer(const JsonValue& index);
+  std::string_view rangeOf(const JsonValue& view);
+  ImageSource resolve(const JsonValue& uri) const;
   template <class T>
-  std::vector<T> decode(const GltfValue& accessor);
+  std::vector<T> decode(const JsonValue& accessor);
 
   const SourceFile& file_;
   std::string_view binaryChunk_;
@@ -43,10 +43,10 @@ class GltfFile {
 };
 
 /// The number of components of an accessor.
-uint32_t componentsOf(const GltfValue& accessor);
+uint32_t componentsOf(const JsonValue& accessor);
 /// What an accessor's numbers are divided by: 1 unless they are normalised integers.
-float divisorOf(const GltfValue& accessor);
+float divisorOf(const JsonValue& accessor);
 /// Of one component.
-uint32_t componentBytesOf(const GltfValue& accessor);
+uint32_t componentBytesOf(const JsonValue& accessor);
 
 }  // namespace matiz::scene::mesh::formats

@@ -17,7 +17,7 @@ enum GlEnum : uint16_t {
   kMirroredRepeat = 33648,
 };
 
-frame::Wrap wrapOf(const GltfValue& mode) {
+frame::Wrap wrapOf(const JsonValue& mode) {
   switch (mode.whole(kRepeat)) {
     case kClampToEdge: return frame::Wrap::Clamp;
     case kMirroredRepeat: return frame::Wrap::Mirror;
@@ -25,7 +25,7 @@ frame::Wrap wrapOf(const GltfValue& mode) {
   }
 }
 
-void applySampler(const GltfValue& from, TextureUse& use) {
+void applySampler(const JsonValue& from, TextureUse& use) {
   const auto filter = [](bool isNearest) {
     return isNearest ? frame::Filter::Nearest : frame::Filter::Linear;
   };
@@ -38,7 +38,7 @@ void applySampler(const GltfValue& from, TextureUse& use) {
   use.isMipmapped = min != kNearest && min != kLinear;
 }
 
-std::array<double, 6> uvTransformOf(const GltfValue& transform) {
+std::array<double, 6> uvTransformOf(const JsonValue& transform) {
   const auto [x, y] = transform["offset"].numbers<2>({0, 0});
   const auto [width, height] = transform["scale"].numbers<2>({1, 1});
   const double cosine = std::cos(transform["rotation"].number(0));
@@ -50,8 +50,8 @@ class MaterialReader {
  public:
   MaterialReader(GltfFile& file, Model& model) : file_(file), model_(model) {}
 
-  Material read(const GltfValue& from) {
-    const GltfValue pbr = from["pbrMetallicRoughness"];
+  Material read(const JsonValue& from) {
+    const JsonValue pbr = from["pbrMetallicRoughness"];
     Material material{.name = std::string(from["name"].text("")),
                       .baseColor = pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1}),
                       .metallic = pbr["metallicFactor"].number(1),
@@ -66,13 +66,14 @@ class MaterialReader {
                       .emissiveTexture = use(from["emissiveTexture"]),
                       .alphaCutoff = from["alphaCutoff"].number(0.5),
                       .isDoubleSided = from["doubleSided"].isTrue(),
-                      .isUnlit = static_cast<bool>(from.extension("KHR_materials_unlit"))};
+                      .isUnlit = static_cast<bool>(from["extensions"]["KHR_materials_unlit"])};
     if (from["alphaMode"].text("") == "MASK") material.alphaMode = AlphaMode::Mask;
     if (from["alphaMode"].text("") == "BLEND") material.alphaMode = AlphaMode::Blend;
     for (double& channel : material.emissive) {
-      channel *= from.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1);
+      channel *=
+          from["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].number(1);
     }
-    if (const GltfValue glossy = from.extension("KHR_materials_pbrSpecularGlossiness");
+    if (const JsonValue glossy = from["extensions"]["KHR_materials_pbrSpecularGlossiness"];
         glossy && !pbr) {
       material.baseColor = glossy["diffuseFactor"].numbers<4>({1, 1, 1, 1});
       material.baseColorTexture = use(glossy["diffuseTexture"]);
@@ -83,15 +84,15 @@ class MaterialReader {
   }
 
  private:
-  std::optional<TextureUse> use(const GltfValue& info) {
+  std::optional<TextureUse> use(const JsonValue& info) {
     if (!info) return {};
-    const GltfValue texture = file_["textures"].at(info["index"]);
+    const JsonValue texture = file_["textures"].at(info["index"]);
     // Its only image is then an extension's, such as WebP or KTX2, which is listed as left out.
     if (!texture["source"]) return {};
     const auto [image, isNew] = images_.emplace(texture["source"].whole(), model_.images.size());
     if (isNew) model_.images.push_back(file_.image(texture["source"]));
 
-    const GltfValue transform = info.extension("KHR_texture_transform");
+    const JsonValue transform = info["extensions"]["KHR_texture_transform"];
     TextureUse result{.image = image->second, .transform = uvTransformOf(transform)};
     if (texture["sampler"]) applySampler(file_["samplers"].at(texture["sampler"]), result);
     const uint32_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
@@ -108,7 +109,7 @@ class MaterialReader {
 
 void readGltfMaterials(GltfFile& file, Model& model) {
   MaterialReader reader(file, model);
-  for (const GltfValue& material : file["materials"].elements()) {
+  for (const JsonValue& material : file["materials"].elements()) {
     model.materials.push_back(reader.read(material));
   }
   model.materials.push_back(reader.read({nullptr, {}}));

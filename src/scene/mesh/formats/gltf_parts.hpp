@@ -9,6 +9,6 @@ namespace matiz::scene::mesh::formats {
 void readGltfMaterials(GltfFile& file, Model& model);
 
 /// Fans become triangles, and loops strips, since WebGPU has neither. The material is left at 0.
-Primitive readGltfPrimitive(GltfFile& file, const GltfValue& primitive);
+Primitive readGltfPrimitive(GltfFile& file, const JsonValue& primitive);
 
 }  // namespace matiz::scene::mesh::formats

@@ -37,7 +37,7 @@ constexpr std::array<Semantic, 7> kSemantics{{
 }};
 
 /// TEXCOORD_0 becomes uv, and TEXCOORD_1 uv1.
-Attribute named(Attribute attribute, std::string_view gltfName, const GltfValue& place) {
+Attribute named(Attribute attribute, std::string_view gltfName, const JsonValue& place) {
   const std::vector<std::string_view> parts = split(gltfName, '_');
   const auto* known = std::find_if(kSemantics.begin(), kSemantics.end(),
                                    [&](const Semantic& s) { return s.gltfName == parts[0]; });
@@ -51,7 +51,7 @@ Attribute named(Attribute attribute, std::string_view gltfName, const GltfValue&
   return attribute;
 }
 
-Attribute fromDraco(std::vector<float> values, const GltfValue& accessor) {
+Attribute fromDraco(std::vector<float> values, const JsonValue& accessor) {
   const float divisor = divisorOf(accessor);
   if (divisor != 1) {
     for (float& value : values) value = std::max(value / divisor, -1.0F);
@@ -59,9 +59,9 @@ Attribute fromDraco(std::vector<float> values, const GltfValue& accessor) {
   return {{}, componentsOf(accessor), toBytes(values)};
 }
 
-void readAttributes(GltfFile& file, const GltfValue& from, DracoMesh& draco, Primitive& primitive) {
+void readAttributes(GltfFile& file, const JsonValue& from, DracoMesh& draco, Primitive& primitive) {
   const auto read = [&](const std::string& name) {
-    const GltfValue index = from[name];
+    const JsonValue index = from[name];
     if (!draco.attributes.contains(name)) return named(file.floats(index), name, index);
     return named(fromDraco(std::move(draco.attributes[name]), file["accessors"].at(index)), name,
                  index);
@@ -88,8 +88,8 @@ std::vector<uint32_t> unfoldFan(const std::vector<uint32_t>& fan) {
 
 }  // namespace
 
-Primitive readGltfPrimitive(GltfFile& file, const GltfValue& primitive) {
-  const GltfValue compressed = primitive.extension("KHR_draco_mesh_compression");
+Primitive readGltfPrimitive(GltfFile& file, const JsonValue& primitive) {
+  const JsonValue compressed = primitive["extensions"]["KHR_draco_mesh_compression"];
   const uint32_t mode = compressed ? kTrianglesMode : primitive["mode"].whole(kTrianglesMode);
   if (mode >= kTopologyByMode.size()) throw primitive["mode"].error("must be from 0 to 6");
   Primitive result{.topology = kTopologyByMode[mode]};
@@ -97,7 +97,7 @@ Primitive readGltfPrimitive(GltfFile& file, const GltfValue& primitive) {
   if (compressed) draco = decodeDraco(compressed, file.bufferView(compressed["bufferView"]));
   readAttributes(file, primitive["attributes"], draco, result);
 
-  const GltfValue index = primitive["indices"];
+  const JsonValue index = primitive["indices"];
   std::vector<uint32_t> indices;
   if (compressed) {
     indices = std::move(draco.indices);

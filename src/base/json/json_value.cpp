@@ -1,4 +1,4 @@
-#include "scene/mesh/formats/gltf_value.hpp"
+#include "base/json/json_value.hpp"
 
 #include <cmath>
 
@@ -6,15 +6,24 @@
 
 #include "base/error.hpp"
 
-namespace matiz::scene::mesh::formats {
+namespace matiz {
 
-GltfValue GltfValue::operator[](std::string_view key) const {
+JsonValue::JsonValue(const nlohmann::json* json, std::string path)
+    : json_(json != nullptr && json->is_null() ? nullptr : json), path_(std::move(path)) {}
+
+JsonValue JsonValue::element(size_t index) const {
+  require(!*this || json_->is_array(), "an array");
+  return {*this && index < json_->size() ? &(*json_)[index] : nullptr,
+          fmt::format("{}[{}]", path_, index)};
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
   require(!*this || json_->is_object(), "an object");
   const nlohmann::json* member = *this && json_->contains(key) ? &*json_->find(key) : nullptr;
   return {member, path_.empty() ? std::string(key) : fmt::format("{}.{}", path_, key)};
 }
 
-GltfValue GltfValue::at(const GltfValue& index) const {
+JsonValue JsonValue::at(const JsonValue& index) const {
   require(!*this || json_->is_array(), "an array");
   const size_t size = *this ? json_->size() : 0;
   const uint32_t i = index.whole();
@@ -23,10 +32,10 @@ GltfValue GltfValue::at(const GltfValue& index) const {
   return {&(*json_)[i], fmt::format("{}[{}]", path_, i)};
 }
 
-std::vector<GltfValue> GltfValue::elements() const {
+std::vector<JsonValue> JsonValue::elements() const {
   if (!*this) return {};
   require(json_->is_array(), "an array");
-  std::vector<GltfValue> list;
+  std::vector<JsonValue> list;
   list.reserve(json_->size());
   for (const nlohmann::json& element : *json_) {
     list.emplace_back(&element, fmt::format("{}[{}]", path_, list.size()));
@@ -34,7 +43,7 @@ std::vector<GltfValue> GltfValue::elements() const {
   return list;
 }
 
-std::vector<std::string> GltfValue::keys() const {
+std::vector<std::string> JsonValue::keys() const {
   if (!*this) return {};
   require(json_->is_object(), "an object");
   std::vector<std::string> list;
@@ -43,34 +52,40 @@ std::vector<std::string> GltfValue::keys() const {
   return list;
 }
 
-double GltfValue::number() const {
+double JsonValue::number() const {
   require(*this && json_->is_number(), "a number");
   return json_->get<double>();
 }
 
-uint32_t GltfValue::whole() const {
+uint32_t JsonValue::whole() const {
   const double value = number();
   require(value >= 0 && value <= UINT32_MAX && value == std::trunc(value),
           "a whole number, 0 or more");
   return static_cast<uint32_t>(value);
 }
 
-bool GltfValue::isTrue() const {
+int32_t JsonValue::integer(int32_t otherwise) const {
+  const double value = number(otherwise);
+  require(value >= INT32_MIN && value <= INT32_MAX && value == std::trunc(value), "a whole number");
+  return static_cast<int32_t>(value);
+}
+
+bool JsonValue::isTrue() const {
   require(!*this || json_->is_boolean(), "true or false");
   return *this && json_->get<bool>();
 }
 
-std::string_view GltfValue::text() const {
+std::string_view JsonValue::text() const {
   require(*this && json_->is_string(), "a string");
   return json_->get_ref<const std::string&>();
 }
 
-Error GltfValue::error(std::string_view complaint) const {
+Error JsonValue::error(std::string_view complaint) const {
   return inputError("{} {}", path_.empty() ? "its JSON" : path_, complaint);
 }
 
-void GltfValue::require(bool isRight, std::string_view what) const {
+void JsonValue::require(bool isRight, std::string_view what) const {
   if (!isRight) throw error(*this ? fmt::format("must be {}", what) : "is missing");
 }
 
-}  // namespace matiz::scene::mesh::formats
+}  // namespace matiz
