@@ -48,7 +48,20 @@ scene::Scene Input::sceneFromModel(const scene::Options& options) {
   return scene;
 }
 
+bool Input::isCapture() const {
+  return job_.paths.size() == 1 && scene::capture::isCaptureFile(job_.paths[0]);
+}
+
+scene::Scene Input::sceneFromCapture(const scene::Options& options) {
+  session_.progress("reading the capture");
+  capture_ = scene::capture::readCapture(job_.paths[0], options);
+  return std::move(capture_->scene);
+}
+
 scene::Sources Input::readSources() {
+  if (isCapture()) {
+    throw inputError("'{}' is a capture; unzip it, and give one of its shaders", job_.paths[0]);
+  }
   for (const std::string& path : job_.paths) {
     if (!scene::mesh::isModelFile(path)) continue;
     throw inputError("'{}' is a model, not a shader; give it alone, or with --mesh", path);
@@ -61,6 +74,7 @@ scene::Sources Input::readSources() {
 }
 
 scene::Scene Input::sceneToRender() {
+  if (isCapture()) return sceneFromCapture(session_.request.scene);
   if (isSceneFile())
     return sceneFromFile(session_.request.scene, session_.request.scene.assumedSize);
   if (isModel()) return sceneFromModel(session_.request.scene);
@@ -71,6 +85,7 @@ scene::Scene Input::sceneToRender() {
 scene::Scene Input::makeSceneToTime(std::optional<uint32_t> samples) {
   scene::Options options = session_.request.scene;
   if (samples) options.samples = samples;
+  if (isCapture()) return sceneFromCapture(options);
   if (isSceneFile()) return sceneFromFile(options, kSoftwareSize);
   const scene::Sources sources = isModel() ? scene::Sources() : readSources();
   const auto make = [&] {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/session.hpp"
+#include "scene/capture/capture.hpp"
 #include "scene/scene.hpp"
 #include "scene/sources.hpp"
 #include "study/views.hpp"
@@ -26,12 +27,16 @@ class Input {
 
   /// Those that sceneToTime tried, worst first.
   const std::vector<study::ViewTime>& views() const { return views_; }
+  /// What else a capture holds, once its scene has been taken. Null for any other input.
+  const scene::capture::Capture* capture() const { return capture_ ? &*capture_ : nullptr; }
   /// Whether `path` is a file that this or any other job reads.
   bool includes(const std::string& path) const;
 
  private:
   bool isSceneFile() const;
   bool isModel() const;
+  bool isCapture() const;
+  scene::Scene sceneFromCapture(const scene::Options& options);
   scene::Scene sceneFromFile(const scene::Options& given, frame::Extent sizeOnSoftware);
   scene::Scene sceneFromModel(const scene::Options& options);
   scene::Scene makeSceneToTime(std::optional<uint32_t> samples);
@@ -40,6 +45,7 @@ class Input {
   const Job& job_;
   std::vector<std::string> filesRead_;
   std::vector<study::ViewTime> views_;
+  std::optional<scene::capture::Capture> capture_;
 };
 
 }  // namespace matiz::cli

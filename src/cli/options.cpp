@@ -24,7 +24,7 @@ void addSourceOptions(OptionList& list, Request& request) {
   using glsl::Dialect;
   scene::SourceOptions& source = request.scene.source;
   list.add("INPUT", "...",
-           "A shader, a vertex and a fragment shader, a model, a scene.toml, a folder, or -",
+           "A shader or two, a model, a scene.toml, a .matiz capture, a folder, or -",
            [&](Text text) { request.inputs.push_back(text); })
       .isRequired = true;
   list.beginGroup("Sources");

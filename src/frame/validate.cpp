@@ -37,6 +37,12 @@ struct Region {
   }
 };
 
+/// Formats that differ only in being sRGB hold the same bytes.
+std::string_view plainName(ir::TextureFormat format) {
+  const std::string_view name = ir::info(format).name;
+  return name.substr(0, name.find("-srgb"));
+}
+
 uint32_t bytesOf(IndexFormat format) {
   return format == IndexFormat::Uint16 ? 2 : 4;
 }
@@ -112,7 +118,7 @@ class StepChecker : Checker {
   void operator()(const TextureCopy& copy) const {
     const Texture& from = checkBox(copy.from, copy.size);
     const Texture& to = checkBox(copy.to, copy.size);
-    require(from.format == to.format && from.samples == to.samples,
+    require(plainName(from.format) == plainName(to.format) && from.samples == to.samples,
             "'{}' cannot be copied to '{}', whose format or sample count differs", from.name,
             to.name);
   }

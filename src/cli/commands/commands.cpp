@@ -10,6 +10,7 @@ std::vector<std::shared_ptr<Command>> allCommands() {
       msaaCommand(),
       renderCommand(),
       compileCommand(),
+      captureCommand(),
       devicesCommand(),
   };
   // clang-format on

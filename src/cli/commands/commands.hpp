@@ -11,6 +11,7 @@ std::shared_ptr<Command> profileCommand();
 std::shared_ptr<Command> msaaCommand();
 std::shared_ptr<Command> renderCommand();
 std::shared_ptr<Command> compileCommand();
+std::shared_ptr<Command> captureCommand();
 std::shared_ptr<Command> devicesCommand();
 
 }  // namespace matiz::cli

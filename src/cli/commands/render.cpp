@@ -37,7 +37,14 @@ class RenderCommand : public Command {
           "run it",
           task.job.input());
     }
-    const frame::Image image = study::render(task.device(), scene.frame, task.studyOptions());
+    frame::Image image = study::render(task.device(), scene.frame, task.studyOptions());
+    if (const scene::capture::Capture* capture = task.input.capture()) {
+      image = asShown(*capture, std::move(image));
+      const double share = scene::capture::agreement(*capture, image);
+      task.addResult(
+          fmt::format("{:.1f}% of the pixels are within 4/255 of the browser's.\n", 100 * share),
+          {{"matches_browser", share}});
+    }
     task.progress("encoding the image");
     task.addFile(path, extension == ".exr" ? scene::encodeExr(image) : scene::encodePng(image));
     task.addCircumstances(scene);
