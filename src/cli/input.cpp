@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "cli/command.hpp"
 #include "scene/file/scene_file.hpp"
 #include "scene/load.hpp"
 #include "scene/mesh/read.hpp"
@@ -25,6 +26,12 @@ scene::Scene Input::sceneFromFile(const scene::Options& given, frame::Extent siz
   session_.progress("reading the input");
   const scene::file::SceneFile file(job_.paths[0], given);
   filesRead_ = file.filesRead();
+  if (session_.request.command->info().runs == Command::Runs::Simulator) {
+    const auto simulate = [&session = session_](frame::Frame& frame) {
+      study::advance(frame, session.simulatorOptions(), session.studyOptions());
+    };
+    return file.makeScene(given.assumedSize, {.advance = simulate});
+  }
   // Bad input is found even where there is no device.
   file.makeScene(sizeOnSoftware);
   device::Device& device = session_.device();

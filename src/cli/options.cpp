@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 
+#include "report/profile_file.hpp"
 #include "scene/parse.hpp"
 
 namespace matiz::cli {
@@ -94,6 +95,19 @@ void addRunOptions(OptionList& list, Request& request) {
   addDeviceOptions(list, request);
   list.add("--loop-limit", "N", "Loop rounds in one invocation that count as endless",
            [&](Text text) { request.loopLimit = positive(scene::parseUnsigned(text)); });
+}
+
+void addProfileOption(OptionList& list, Request& request) {
+  list.add("--profile", "desktop|phone|FILE", "The GPU to model (desktop)",
+           [&](Text text) { request.profile = report::findProfile(text); });
+}
+
+void addSimulatorOptions(OptionList& list, Request& request) {
+  addProfileOption(list, request);
+  list.addChoice("--wave", "Lanes in a wave, in place of the profile's", request.waveLanes,
+                 {{"4", 4}, {"8", 8}, {"16", 16}, {"32", 32}, {"64", 64}, {"128", 128}});
+  list.add("--step-limit", "N", "Instructions of one wave that count as endless",
+           [&](Text text) { request.stepLimit = positive(scene::parseUnsigned(text)); });
 }
 
 }  // namespace matiz::cli

@@ -66,4 +66,8 @@ void addDeviceOptions(OptionList& list, Request& request);
 /// All three.
 void addRunOptions(OptionList& list, Request& request);
 
+void addProfileOption(OptionList& list, Request& request);
+/// That one, and the others that Session::simulatorOptions follows.
+void addSimulatorOptions(OptionList& list, Request& request);
+
 }  // namespace matiz::cli

@@ -8,6 +8,7 @@
 
 #include "report/text.hpp"
 #include "scene/options.hpp"
+#include "sim/profile.hpp"
 
 namespace matiz::cli {
 
@@ -24,6 +25,10 @@ struct Request {
   std::string deviceName;
   std::optional<uint32_t> loopLimit;
   double timeoutSeconds = 120;
+
+  sim::DeviceProfile profile;
+  std::optional<uint32_t> waveLanes;  ///< In place of the profile's.
+  std::optional<uint64_t> stepLimit;
 
   bool json = false;
   report::TextStyle style;

@@ -21,6 +21,13 @@ Session::Session(const Request& request, std::span<const Job> jobs, Progress pro
                        [&request] { return device::openDevice(deviceRequest(request)); });
 }
 
+sim::Options Session::simulatorOptions() const {
+  sim::Options options{.profile = request.profile,
+                       .stepLimit = request.stepLimit.value_or(sim::kDefaultStepLimit)};
+  options.profile.waveLanes = request.waveLanes.value_or(request.profile.waveLanes);
+  return options;
+}
+
 device::Device& Session::device() const {
   if (device_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
     progress("opening the device");

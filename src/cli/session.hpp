@@ -8,6 +8,7 @@
 
 #include "cli/job.hpp"
 #include "device/device.hpp"
+#include "sim/simulate.hpp"
 #include "study/options.hpp"
 
 namespace matiz::cli {
@@ -22,7 +23,8 @@ class Session {
 
   /// Waits until it is open.
   device::Device& device() const;
-  study::Options studyOptions() const { return {request.loopLimit, progress}; }
+  study::Options studyOptions() const { return {request.loopLimit, progress, request.profile}; }
+  sim::Options simulatorOptions() const;
 
   const Request& request;
   const std::span<const Job> jobs;

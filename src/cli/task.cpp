@@ -38,13 +38,13 @@ void Task::addCircumstances(const scene::Scene& scene) {
   addAssumptions(scene);
 }
 
-void Task::addFile(const std::string& path, std::string bytes) {
+void Task::addFile(const std::string& path, std::string bytes, std::string_view remark) {
   if (input.includes(path)) {
     throw inputError("'{}' is an input; choose another place to write", path);
   }
   outcome.files.push_back({path, std::move(bytes)});
   json["files"].push_back(path);
-  text += fmt::format("Wrote {}\n", path);
+  text += fmt::format("Wrote {}{}{}\n", path, remark.empty() ? "" : ": ", remark);
 }
 
 void Task::addShaderFiles(const std::string& name, wgsl::Output output) {

@@ -32,7 +32,7 @@ class Task {
   void addCircumstances(const scene::Scene& scene);
 
   /// Refuses to write over an input.
-  void addFile(const std::string& path, std::string bytes);
+  void addFile(const std::string& path, std::string bytes, std::string_view remark = {});
   void addShaderFiles(const std::string& name, wgsl::Output output);
   std::string inOutputFolder(const std::string& name) const;
   /// What output files are called: in a folder, after the job.

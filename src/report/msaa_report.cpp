@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
 namespace matiz::report {
@@ -22,6 +23,43 @@ std::string sampleRow(std::string_view label, std::string_view one, std::string_
 std::string timeRow(std::string_view label, const study::BySamples<study::Estimate>& ms) {
   return sampleRow(label, milliseconds(ms.one.value) + " ms", milliseconds(ms.four.value) + " ms",
                    fmt::format("  {:+.0f}%", 100 * ((ms.four.value / ms.one.value) - 1)));
+}
+
+using Work = study::BySamples<study::SampleWork>;
+
+std::string growthRow(std::string_view label, const Work& work, uint64_t study::SampleWork::* count,
+                      std::string (*format)(uint64_t)) {
+  const uint64_t one = work.one.*count;
+  const uint64_t four = work.four.*count;
+  return sampleRow(label, format(one), format(four),
+                   one == 0 ? "" : fmt::format("  {:+.0f}%", 100 * ((1.0 * four / one) - 1)));
+}
+
+std::string shadingRows(const study::MsaaStudy& study) {
+  std::string rows;
+  for (const study::MsaaPass& pass : study.passes) {
+    if (study.passes.size() == 1 || pass.work.one.lanes == pass.work.four.lanes) continue;
+    rows += growthRow(pass.name + ": lanes", pass.work, &study::SampleWork::lanes, grouped);
+  }
+  return rows + growthRow("fragments", study.work, &study::SampleWork::fragments, grouped) +
+         growthRow("lanes, with helpers", study.work, &study::SampleWork::lanes, grouped) +
+         sampleRow("edge pixels", "", grouped(study.work.four.edgePixels));
+}
+
+std::string trafficRows(const study::MsaaStudy& study) {
+  std::string rows = growthRow("desktop: compressed, resolved from memory", study.work,
+                               &study::SampleWork::desktopBytes, megabytes) +
+                     growthRow("phone: by tiles, resolved on the chip", study.work,
+                               &study::SampleWork::tilerBytes, megabytes);
+  const auto sides = [](frame::Extent tile) {
+    return fmt::format("{}x{}", tile.width, tile.height);
+  };
+  for (const study::MsaaPass& pass : study.passes) {
+    if (pass.work.one.tile == pass.work.four.tile) continue;
+    rows += sampleRow("phone: tile of " + pass.name, sides(pass.work.one.tile),
+                      sides(pass.work.four.tile));
+  }
+  return rows;
 }
 
 std::string recommendation(const study::MsaaStudy& study) {
@@ -77,11 +115,14 @@ std::string text(const study::MsaaStudy& study, const TextStyle& style) {
   memory += sampleRow("all", megabytes(study.totalBytes.one), megabytes(study.totalBytes.four),
                       study.memoryBudget ? "  of " + megabytes(*study.memoryBudget) : "");
   if (study.passes.size() > 1) time += timeRow("all", study.frameMs);
-  return fmt::format(
-      "{}{}  Added shading and added traffic are both in these times; they are not counted "
-      "apart.\n\n{}\n{}{}",
-      memory, time, paint("Recommendation", Emphasis::Strong, style),
-      wrapped("  ", recommendation(study)), needless);
+  const std::string work =
+      study.whyUncounted.empty()
+          ? "\n" + title("Shading, counted") + shadingRows(study) + "\n" +
+                title("Traffic of the attachments, modelled") + trafficRows(study)
+          : "\n" + wrapped("", "Shading and traffic are not counted: " + study.whyUncounted);
+  return fmt::format("{}{}{}\n{}\n{}{}", memory, work, time,
+                     paint("Recommendation", Emphasis::Strong, style),
+                     wrapped("  ", recommendation(study)), needless);
 }
 
 nlohmann::ordered_json toJson(const study::MsaaStudy& study) {
@@ -96,12 +137,26 @@ nlohmann::ordered_json toJson(const study::MsaaStudy& study) {
                              {"bytes", bySamples(attachment.bytes.one, attachment.bytes.four)}});
     }
     const auto& [one, four] = pass.ms;
+    const auto work = [&](uint64_t study::SampleWork::* count) {
+      return study.whyUncounted.empty() ? bySamples(pass.work.one.*count, pass.work.four.*count)
+                                        : bySamples(nullptr, nullptr);
+    };
+    const auto sides = [&](frame::Extent tile) {
+      return study.whyUncounted.empty() && pass.memoryBytes.one != 0 ? Json{tile.width, tile.height}
+                                                                     : Json();
+    };
     passes.push_back(
         {{"name", pass.name},
          {"resolve_bytes", pass.resolveBytes},
          {"memory_bytes", bySamples(pass.memoryBytes.one, pass.memoryBytes.four)},
          {"attachments", std::move(attachments)},
-         {"fragments", bySamples(nullptr, nullptr)},
+         {"fragments", work(&study::SampleWork::fragments)},
+         {"lanes", work(&study::SampleWork::lanes)},
+         {"edge_pixels", work(&study::SampleWork::edgePixels)},
+         {"bytes_moved",
+          {{"desktop", work(&study::SampleWork::desktopBytes)},
+           {"phone", work(&study::SampleWork::tilerBytes)}}},
+         {"phone_tile", bySamples(sides(pass.work.one.tile), sides(pass.work.four.tile))},
          {"time_ms", bySamples(one.value, four.value)},
          {"interval_ms", bySamples(Json{one.low, one.high}, Json{four.low, four.high})}});
   }

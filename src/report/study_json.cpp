@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/advice.hpp"
+#include "report/count_report.hpp"
 
 namespace matiz::report {
 namespace {
@@ -52,6 +53,11 @@ Json toJson(const study::PassDiagnosis& pass) {
   for (const auto& [location, share] : pass.suspects) {
     json["suspects"].push_back(
         {{"file", location.file}, {"line", location.line}, {"share", share}});
+  }
+  json["hypothesis"] = pass.hypothesis ? report::toJson(*pass.hypothesis) : Json();
+  if (pass.hypothesis) {
+    const std::optional<bool> agrees = pass.hypothesis->agreesWith(pass.verdict);
+    json["hypothesis"]["agrees"] = agrees ? Json(*agrees) : Json();
   }
   json["advice"] = advise(pass);
   json["timing"] = toJson(pass.timing);

@@ -40,6 +40,14 @@ std::string wrapped(std::string_view lead, std::string_view text) {
   return lines + "\n";
 }
 
+std::string clippedCode(std::string_view line, size_t columns) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  if (line.size() <= columns) return printable(line);
+  size_t end = columns;
+  while (!startsCharacter(line[end])) --end;
+  return printable(line.substr(0, end)) + "...";
+}
+
 std::string bar(double cells) {
   constexpr std::string_view kEighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   const auto eighths = static_cast<size_t>(std::max(std::lround(cells * 8), 1L));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,9 @@ std::string printable(std::string_view text);
 /// Whole lines of at most 100 columns. The first starts with `lead`, the others with as many
 /// spaces.
 std::string wrapped(std::string_view lead, std::string_view text);
+
+/// A line of source, printable, without its indent, and cut short if it is long.
+std::string clippedCode(std::string_view line, size_t columns = 70);
 
 /// A bar `cells` long, in eighths of a cell.
 std::string bar(double cells);

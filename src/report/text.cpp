@@ -6,6 +6,8 @@
 
 #include "base/utf8.hpp"
 #include "report/advice.hpp"
+#include "report/count_report.hpp"
+#include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
 namespace matiz::report {
@@ -16,7 +18,6 @@ using study::PassDiagnosis;
 
 constexpr double kFrameMs = 1000.0 / 60;
 constexpr size_t kChartCells = 30;
-constexpr size_t kCodeColumns = 70;
 
 std::string timeAndShare(const Estimate& ms) {
   const double percent = 100 * ms.value / kFrameMs;
@@ -87,12 +88,21 @@ std::string chart(const PassDiagnosis& pass, const TextStyle& style) {
   return text;
 }
 
-std::string clippedCode(std::string_view line) {
-  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-  if (line.size() <= kCodeColumns) return printable(line);
-  size_t end = kCodeColumns;
-  while (!startsCharacter(line[end])) --end;
-  return printable(line.substr(0, end)) + "...";
+std::string hypothesis(const PassDiagnosis& pass, const TextStyle& style) {
+  if (!pass.hypothesis) return "";
+  const std::optional<bool> agrees = pass.hypothesis->agreesWith(pass.verdict);
+  std::string text = describe(*pass.hypothesis);
+  if (agrees) {
+    text += *agrees ? " The experiments agree."
+                    : fmt::format(" The experiments disagree, and on this device they decide: {}.",
+                                  verdictAndCause(pass));
+  }
+  const double share = pass.hypothesis->sampledShare;
+  return heading(share < 1
+                     ? fmt::format("Hypothesis, modelled from {} of the pass", percent(share, 1))
+                     : "Hypothesis, modelled",
+                 style) +
+         wrapped("  ", text);
 }
 
 std::string suspects(const PassDiagnosis& pass, const TextStyle& style) {
@@ -146,7 +156,8 @@ std::string text(const study::Diagnosis& diagnosis, const TextStyle& style) {
   std::string text = diagnosis.passes.size() > 1 ? overview(diagnosis, style) : "";
   for (const PassDiagnosis& pass : diagnosis.passes) {
     if (!text.empty()) text += "\n";
-    text += answer(pass, style) + chart(pass, style) + suspects(pass, style);
+    text +=
+        answer(pass, style) + chart(pass, style) + hypothesis(pass, style) + suspects(pass, style);
     text += heading("What to try", style);
     for (const std::string& tip : advise(pass)) text += wrapped("  - ", tip);
   }

@@ -3,18 +3,13 @@
 #include <optional>
 
 #include "device/device.hpp"
+#include "sim/profile.hpp"
 #include "study/options.hpp"
 
 namespace matiz::study {
 
-/// The most that one kind of work gets out of a device. A multiply-add is two operations.
-struct Throughput {
-  double flopsPerSecond = 0;
-  double bytesPerSecond = 0;
-
-  /// Operations a byte at which arithmetic and memory take equally long.
-  double balance() const { return flopsPerSecond / bytesPerSecond; }
-};
+/// The most that one kind of work gets out of a device.
+using Throughput = sim::Rates;
 
 /// The two differ widely on a GPU that rasterises on only part of the chip.
 struct Calibration {

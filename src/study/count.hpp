@@ -82,6 +82,10 @@ struct Count {
   std::vector<PassCount> passes;  ///< In the frame's order.
 };
 
+/// Runs the simulator, and tells `options` a few times a second that it is still at work.
+sim::Simulation runSimulator(const frame::Frame& frame, sim::Options simulation,
+                             const Options& options);
+
 /// Needs no device. An endless loop is an input Error.
 Count count(const frame::Frame& frame, sim::Options simulation = {}, const Options& options = {});
 

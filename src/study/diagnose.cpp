@@ -78,6 +78,7 @@ class Diagnoser {
       if (pass.cause && couldMatter(guess.kind, reads)) testGuess(guess, isolated.frame, pass);
     }
     if (pass.cause) pass.suspects = findSuspects(isolated.frame, *pass.cause);
+    pass.hypothesis = sampleHypothesis(isolated.frame, options_);
     return pass;
   }
 

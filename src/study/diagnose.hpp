@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scene/scene.hpp"
+#include "study/hypothesis.hpp"
 #include "study/profile.hpp"
 #include "study/rules.hpp"
 
@@ -42,6 +43,8 @@ struct PassDiagnosis {
   /// The lines that look dearest for the cause: a guess from the text, not a measurement.
   std::vector<Suspect> suspects;
   TimingNotes timing;
+  /// What counts alone would have suggested.
+  std::optional<Hypothesis> hypothesis;
 };
 
 struct Diagnosis {

@@ -1,11 +1,18 @@
 #include "study/msaa.hpp"
 
 #include <algorithm>
+#include <array>
+#include <memory>
 #include <set>
 
 #include "base/error.hpp"
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
+#include "sim/memory/attachments.hpp"
+#include "study/count.hpp"
+#include "study/guard.hpp"
+#include "study/isolate.hpp"
+#include "variant/experiment.hpp"
 
 namespace matiz::study {
 namespace {
@@ -74,6 +81,99 @@ MsaaPass passMemory(const BySamples<frame::Frame>& frames, BySamples<size_t> ste
   return pass;
 }
 
+/// Only coverage is wanted. Where no later pass reads the colours, their arithmetic can go.
+frame::Frame coverageOf(const frame::Frame& frame) {
+  if (frame.steps.size() != 1) return frame;
+  const auto hasAlphaCoverage = [](const auto& pipeline) { return pipeline.alphaToCoverage; };
+  if (std::ranges::any_of(frame.renderPipelines, hasAlphaCoverage)) return frame;
+  variant::Variant lighter = variant::makeVariant(frame, variant::Experiment::NoShading);
+  auto* made = std::get_if<frame::Frame>(&lighter);
+  return made != nullptr ? std::move(*made) : frame;
+}
+
+std::vector<SampleWork> workOfPasses(const frame::Frame& frame, const Options& options) {
+  const sim::DeviceProfile tiler = sim::phoneProfile();
+  const sim::FrameCounts all = runSimulator(coverageOf(frame), {.counts = false}, options).counts;
+  std::vector<SampleWork> passes;
+  for (const sim::PassCounts& counts : all.passes) {
+    SampleWork& work = passes.emplace_back();
+    const auto* pass = std::get_if<frame::RenderPass>(&frame.steps[counts.step]);
+    if (pass == nullptr) continue;
+    const auto moved = [&](const sim::DeviceProfile& profile) {
+      uint64_t bytes = 0;
+      for (const auto& traffic : sim::modelAttachments(frame, *pass, profile, counts)) {
+        bytes += traffic.moved;
+      }
+      return bytes;
+    };
+    work = {.fragments = counts.work.fragments,
+            .lanes = counts.work.fragments + counts.work.helperLanes,
+            .edgePixels = counts.edgePixels,
+            .desktopBytes = moved({}),
+            .tilerBytes = moved(tiler),
+            .tile = sim::tileSize(frame, *pass, tiler)};
+  }
+  return passes;
+}
+
+/// Two frames timed in the same rounds, so that a drifting clock favours neither.
+class TimedPair {
+ public:
+  TimedPair(device::Device& device, const BySamples<frame::Frame>& frames, const Options& options,
+            double share)
+      : loaded_(device.loadAll(std::array{frames.one, frames.four})),
+        subjects_{loaded_[0].get(), loaded_[1].get()},
+        stopwatch_(device, options, share) {
+    do {
+      stopwatch_.sample(subjects_);
+    } while (!isPrecise() && stopwatch_.hasTimeLeft());
+  }
+
+  BySamples<Estimate> frameMs() const {
+    return {stopwatch_.frameMs(subjects_[0]), stopwatch_.frameMs(subjects_[1])};
+  }
+  BySamples<Estimate> passMs(size_t pass) const {
+    return {stopwatch_.passMs(subjects_[0], pass), stopwatch_.passMs(subjects_[1], pass)};
+  }
+  bool usedWallClock() const { return stopwatch_.notes().usedWallClock; }
+
+ private:
+  bool isPrecise() const {
+    const Estimate ratio = stopwatch_.ratio(subjects_[1], subjects_[0]);
+    return stopwatch_.notes().rounds >= 21 && ratio.high - ratio.low <= 0.01 * ratio.value;
+  }
+
+  std::vector<std::unique_ptr<device::LoadedFrame>> loaded_;
+  std::array<Stopwatch::Subject, 2> subjects_;
+  Stopwatch stopwatch_;
+};
+
+void timePasses(MsaaStudy& study, device::Device& device, const BySamples<frame::Frame>& frames,
+                const Options& options) {
+  options.progress("building pipelines");
+  const size_t count = study.passes.size();
+  // A software driver's timestamps can be right for one kind of pass and wrong for the next.
+  const bool distrustsPasses = count > 1 && device.info().software;
+  const double share = distrustsPasses ? 1 / static_cast<double>(count + 1) : 1;
+  const TimedPair whole(device, frames, options, share);
+  study.frameMs = whole.frameMs();
+
+  const bool timesEachAlone = distrustsPasses || (count > 1 && whole.usedWallClock());
+  Isolator one(device, frames.one);
+  Isolator four(device, frames.four);
+  const BySamples<std::vector<size_t>> steps{frame::passSteps(frames.one),
+                                             frame::passSteps(frames.four)};
+  for (size_t i = 0; i < count; ++i) {
+    if (!timesEachAlone) {
+      study.passes[i].ms = whole.passMs(i);
+      continue;
+    }
+    const BySamples<frame::Frame> alone{one.isolate(steps.one[i]).frame,
+                                        four.isolate(steps.four[i]).frame};
+    study.passes[i].ms = TimedPair(device, alone, options, share).passMs(0);
+  }
+}
+
 MsaaStudy::Advice adviceFor(const MsaaStudy& study) {
   if (study.totalBytes.four > study.memoryBudget.value_or(UINT64_MAX)) {
     return MsaaStudy::Advice::DoesNotFit;
@@ -101,18 +201,39 @@ MsaaStudy msaaMemory(const BySamples<frame::Frame>& frames) {
   return study;
 }
 
+SampleWork& SampleWork::operator+=(const SampleWork& other) {
+  fragments += other.fragments;
+  lanes += other.lanes;
+  edgePixels += other.edgePixels;
+  desktopBytes += other.desktopBytes;
+  tilerBytes += other.tilerBytes;
+  return *this;
+}
+
+MsaaStudy msaaCounts(const BySamples<frame::Frame>& frames, const Options& options) {
+  MsaaStudy study = msaaMemory(frames);
+  try {
+    const std::vector<SampleWork> one = workOfPasses(frames.one, options);
+    const std::vector<SampleWork> four = workOfPasses(frames.four, options);
+    for (size_t i = 0; i < study.passes.size(); ++i) {
+      study.passes[i].work = {one[i], four[i]};
+      study.work.one += one[i];
+      study.work.four += four[i];
+    }
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::Input) throw;
+    study.whyUncounted = error.message();
+  }
+  return study;
+}
+
 MsaaStudy msaa(device::Device& device, const BySamples<frame::Frame>& frames,
                std::optional<uint64_t> memoryBudget, const Options& options) {
-  MsaaStudy study = msaaMemory(frames);
-  const auto measure = [&](const frame::Frame& frame, Estimate BySamples<Estimate>::* column) {
-    Profile times = profile(device, frame, options);
-    std::ranges::sort(times.passes, {}, &PassTime::step);
-    for (size_t i = 0; i < times.passes.size(); ++i)
-      study.passes[i].ms.*column = times.passes[i].ms;
-    study.frameMs.*column = times.frameMs;
-  };
-  measure(frames.one, &BySamples<Estimate>::one);
-  measure(frames.four, &BySamples<Estimate>::four);
+  msaaMemory(frames);  // Its errors come before any wait.
+  requireLoopsEnd(device, frames.one, options);
+  requireLoopsEnd(device, frames.four, options);
+  MsaaStudy study = msaaCounts(frames, options);
+  timePasses(study, device, frames, options);
   study.memoryBudget = memoryBudget;
   study.advice = adviceFor(study);
   return study;

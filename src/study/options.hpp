@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "sim/profile.hpp"
+
 namespace matiz::study {
 
 struct Options {
@@ -12,6 +14,8 @@ struct Options {
   std::optional<uint32_t> loopLimit;
   /// Told what comes next, before each wait for the device.
   std::function<void(std::string_view)> onProgress;
+  /// The GPU that hypotheses are about.
+  sim::DeviceProfile profile;
 
   void progress(std::string_view activity) const {
     if (onProgress) onProgress(activity);

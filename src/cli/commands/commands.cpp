@@ -7,6 +7,7 @@ std::vector<std::shared_ptr<Command>> allCommands() {
   return {
       diagnoseCommand(),
       profileCommand(),
+      countCommand(),
       msaaCommand(),
       renderCommand(),
       compileCommand(),

@@ -8,6 +8,7 @@ namespace matiz::cli {
 
 std::shared_ptr<Command> diagnoseCommand();
 std::shared_ptr<Command> profileCommand();
+std::shared_ptr<Command> countCommand();
 std::shared_ptr<Command> msaaCommand();
 std::shared_ptr<Command> renderCommand();
 std::shared_ptr<Command> compileCommand();

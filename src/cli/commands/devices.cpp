@@ -1,5 +1,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
+#include "report/profile_file.hpp"
 #include "report/study_json.hpp"
 
 namespace matiz::cli {
@@ -13,10 +14,16 @@ class DevicesCommand : public Command {
 
   void addOptions(OptionList& options, Request& request) override {
     options.addFlag("--calibrate", "Measure FLOP/s and bytes/s of the first", calibrates_);
+    options.addPath("-o,--output", "FILE", "Save those as a profile, with the rest from --profile",
+                    request.output);
+    addProfileOption(options, request);
     addDeviceOptions(options, request);
   }
 
   void run(Task& task) const override {
+    if (!calibrates_ && !task.request.output.empty()) {
+      throw inputError("-o saves what --calibrate measures; give both");
+    }
     task.progress("looking for devices");
     const device::DeviceRequest wanted = deviceRequest(task.request);
     std::vector<device::DeviceInfo> devices = device::listDevices(wanted.backend);
@@ -32,10 +39,24 @@ class DevicesCommand : public Command {
           study::calibrate(*device::openDevice(wanted), task.studyOptions());
       task.json["devices"].back()["calibration"] = report::toJson(rates);
       task.text += report::text(rates);
+      if (!task.request.output.empty()) saveProfile(task, info, rates);
     }
   }
 
  private:
+  static void saveProfile(Task& task, const device::DeviceInfo& info,
+                          const study::Calibration& rates) {
+    sim::DeviceProfile profile = task.request.profile;
+    const std::string remark =
+        fmt::format("these rates, with the wave, cache and tiles of '{}'", profile.name);
+    profile.name = info.name;
+    profile.rates = rates.fragment;
+    profile.computeRates = rates.compute;
+    const auto replaced = nlohmann::ordered_json::error_handler_t::replace;
+    task.addFile(task.request.output, report::toJson(profile).dump(2, ' ', false, replaced) + "\n",
+                 remark);
+  }
+
   bool calibrates_ = false;
 };
 

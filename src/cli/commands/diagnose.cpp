@@ -16,6 +16,7 @@ class DiagnoseCommand : public Command {
   void addOptions(OptionList& options, Request& request) override {
     options.addPath("--emit", "DIR", "Write WGSL in which overrides select the variants",
                     request.output);
+    addProfileOption(options, request);
     addRunOptions(options, request);
   }
 

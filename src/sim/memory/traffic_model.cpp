@@ -63,9 +63,11 @@ void addDemands(std::vector<Demand>& demands, std::span<const TrafficMeter* cons
     Demand demand{identify(static_cast<uint32_t>(slot / TrafficMeter::kRoles))};
     demand.traffic.role = static_cast<ResourceTraffic::Role>(slot % TrafficMeter::kRoles);
     for (const Tally* tally : tallies) demand.traffic.requested += tally->requested;
-    demand.requested = demand.traffic.requested / share;
+    // Geometry is never sampled.
+    const double ran = demand.traffic.role == ResourceTraffic::Role::Geometry ? 1 : share;
+    demand.requested = demand.traffic.requested / ran;
     for (size_t level = 0; level < tallies[0]->levels.size(); ++level) {
-      addLevel(demand, tallies, level, share);
+      addLevel(demand, tallies, level, ran);
     }
     demands.push_back(std::move(demand));
   }

@@ -1,0 +1,187 @@
+#include "study/by_line.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "analysis/op_cost.hpp"
+#include "base/utf8.hpp"
+
+namespace matiz::study {
+namespace {
+
+/// Locates ranges of one module. Finding a line takes a scan of its file, so it is done once.
+class LineFinder {
+ public:
+  explicit LineFinder(const SourceMap& sources) : sources_(sources) {}
+
+  /// Of the line's first column.
+  const Location& lineOf(uint32_t position) { return find(position)->second.location; }
+
+  Location locate(uint32_t position) {
+    const auto& [end, line] = *find(position);
+    Location location = line.location;
+    location.column += characterCount(sources_.text({line.begin, position}));
+    return location;
+  }
+
+ private:
+  struct Line {
+    uint32_t begin = 0;
+    Location location;
+  };
+
+  std::map<uint32_t, Line>::iterator find(uint32_t position) {
+    const auto known = byEnd_.lower_bound(position);
+    if (known != byEnd_.end() && known->second.begin <= position) return known;
+    Location location = *sources_.locate({position, position});
+    const std::string_view rest = sources_.text({position, UINT32_MAX});
+    const uint32_t end = position + std::min(rest.find_first_of("\r\n"), rest.size());
+    location.column = 1;
+    return byEnd_.emplace(end, Line{static_cast<uint32_t>(end - location.excerpt.size()), location})
+        .first;
+  }
+
+  const SourceMap& sources_;
+  std::map<uint32_t, Line> byEnd_;
+};
+
+/// Sums the work inside blocks, with that of the functions that they call.
+class NestedWork {
+ public:
+  struct Sum {
+    double operations = 0;
+    double lost = 0;
+
+    void add(const Sum& other, double share = 1) {
+      operations += share * other.operations;
+      lost += share * other.lost;
+    }
+  };
+
+  explicit NestedWork(const sim::ShaderCounts& counts)
+      : module_(*counts.shader.module), counts_(counts.instructions) {
+    for (uint32_t i = 0; i < counts_.size(); ++i) {
+      const ir::Instruction& instruction = module_[ir::ValueId{i}];
+      if (instruction.op != ir::Op::Call) continue;
+      calls_[instruction.callee()].lanes += counts_[i].lanes;
+      calls_[instruction.callee()].waves += counts_[i].waves;
+    }
+  }
+
+  Sum inside(ir::ValueId id) {
+    Sum sum;
+    for (const ir::BlockId block : module_[id].blocks) sum.add(of(block));
+    return sum;
+  }
+
+ private:
+  Sum of(ir::BlockId block) {
+    if (const auto known = sums_.find(block); known != sums_.end()) return known->second;
+    Sum sum;
+    for (const ir::ValueId id : module_[block].instructions) {
+      const sim::InstructionCounts& ran = counts_[id.index];
+      sum.add({static_cast<double>(ran.lanes), static_cast<double>(ran.maskedLanes)},
+              analysis::costOf(module_, id).operations);
+      sum.add(inside(id));
+      if (module_[id].op == ir::Op::Call && ran.waves != 0) sum.add(ofCall(module_[id], ran));
+    }
+    return sums_[block] = sum;
+  }
+
+  /// A call takes its waves' share of all lanes in the function, and its own lanes' of the active.
+  Sum ofCall(const ir::Instruction& call, const sim::InstructionCounts& ran) {
+    const Sum all = of(module_[call.callee()].body);
+    const sim::InstructionCounts& calls = calls_[call.callee()];
+    const double slots = (all.operations + all.lost) * ran.waves / calls.waves;
+    const double active = all.operations * ran.lanes / calls.lanes;
+    return {active, std::max(slots - active, 0.0)};
+  }
+
+  const ir::Module& module_;
+  const std::vector<sim::InstructionCounts>& counts_;
+  std::map<ir::FunctionId, sim::InstructionCounts> calls_;
+  std::map<ir::BlockId, Sum> sums_;
+};
+
+std::optional<BranchCount::Kind> branchKindOf(const ir::Instruction& instruction) {
+  using Kind = BranchCount::Kind;
+  switch (instruction.op) {
+    case ir::Op::If: return instruction.type == ir::kVoid ? Kind::If : Kind::Choice;
+    case ir::Op::Switch: return Kind::Switch;
+    case ir::Op::Loop: return Kind::Loop;
+    default: return std::nullopt;
+  }
+}
+
+class LineTotals {
+ public:
+  void add(const sim::ShaderCounts& shader) {
+    const ir::Module& module = *shader.shader.module;
+    LineFinder finder(module.sources);
+    NestedWork nested(shader);
+    for (uint32_t i = 0; i < shader.instructions.size(); ++i) {
+      const ir::ValueId id{i};
+      const sim::InstructionCounts& ran = shader.instructions[i];
+      const Range range = module[id].span.expansion;
+      if (ran.waves == 0 || !range) continue;
+      const Location& place = finder.lineOf(range.begin);
+      files_.try_emplace(place.file, &module.sources.fileOf(range));
+      const auto [entry, isNew] = lines_.try_emplace({place.file, place.line});
+      LineCount& line = entry->second;
+      if (isNew) line.location = place;
+      const analysis::OpCost cost = analysis::costOf(module, id);
+      line.operations += ran.lanes * cost.operations;
+      line.flops += ran.lanes * cost.flops;
+      line.reads += ran.lanes * cost.reads;
+      line.lostOperations += ran.maskedLanes * cost.operations;
+
+      if (const std::optional<BranchCount::Kind> kind = branchKindOf(module[id])) {
+        addBranch({finder.locate(range.begin), *kind, shader.shader.entry().stage},
+                  range.end - range.begin, ran, nested.inside(id));
+      }
+    }
+  }
+
+  void moveTo(PassCount& pass) {
+    for (auto& [key, line] : lines_) pass.lines.push_back(std::move(line));
+    for (auto& [key, branch] : branches_) pass.branches.push_back(std::move(branch));
+    for (const auto& [name, file] : files_) pass.files.push_back(file);
+  }
+
+ private:
+  void addBranch(const BranchCount& fresh, int64_t length, const sim::InstructionCounts& ran,
+                 const NestedWork::Sum& inside) {
+    // Of two that start at one place, the outer comes first.
+    const Location& at = fresh.location;
+    BranchCount& branch =
+        branches_
+            .try_emplace({at.file, at.line, at.column, -length, fresh.kind, fresh.stage}, fresh)
+            .first->second;
+    branch.lanes += ran.lanes;
+    branch.waves += ran.waves;
+    branch.divergentWaves += ran.divergentWaves;
+    branch.takenLanes += ran.takenLanes;
+    branch.operations += std::llround(inside.operations);
+    branch.lostOperations += std::llround(inside.lost);
+  }
+
+  using BranchKey =
+      std::tuple<std::string, uint32_t, uint32_t, int64_t, BranchCount::Kind, ir::Stage>;
+
+  std::map<std::pair<std::string, uint32_t>, LineCount> lines_;
+  std::map<BranchKey, BranchCount> branches_;
+  std::map<std::string, const SourceFile*> files_;
+};
+
+}  // namespace
+
+void countByLine(PassCount& pass) {
+  LineTotals totals;
+  for (const sim::ShaderCounts& shader : pass.counts.shaders) totals.add(shader);
+  totals.moveTo(pass);
+}
+
+}  // namespace matiz::study
