@@ -10,13 +10,6 @@ namespace {
 using study::Cause;
 using variant::Experiment;
 
-struct Tip {
-  Cause cause;
-  std::string_view text;
-  /// The experiment that shows what it can win. If that won nothing, the tip is left out.
-  std::optional<Experiment> measuredBy;
-};
-
 constexpr std::string_view kFewerPixels = "Run this pass at half resolution and scale it up.";
 
 // clang-format off
@@ -60,7 +53,6 @@ std::optional<double> ratioOf(const study::PassDiagnosis& pass, Experiment exper
 }
 
 void addTips(const study::PassDiagnosis& pass, Cause cause, std::vector<std::string>& advice) {
-  constexpr double kWorthSaying = 0.95;
   for (const Tip& tip : kTips) {
     if (tip.cause != cause) continue;
     std::string text = std::string(tip.text);
@@ -75,6 +67,10 @@ void addTips(const study::PassDiagnosis& pass, Cause cause, std::vector<std::str
 }
 
 }  // namespace
+
+std::span<const Tip> allTips() {
+  return kTips;
+}
 
 std::vector<std::string> advise(const study::PassDiagnosis& pass) {
   std::vector<std::string> advice;

@@ -15,25 +15,8 @@
 namespace matiz::study {
 namespace {
 
-using variant::Experiment;
-
-/// Always shown, whether or not the verdict needs them.
-constexpr Experiment kCoreExperiments[] = {
-    Experiment::Control,     Experiment::HalfResolution, Experiment::NoArithmetic,
-    Experiment::FewerTexels, Experiment::NarrowerTexels, Experiment::NoArithmeticFewerTexels,
-};
-
 /// How far a pass with lost inputs may be from its time in the frame, and still stand for it.
 constexpr double kLikeTheFrame = 0.25;
-
-/// Contents that decide no address, branch or loop count cannot change the work.
-bool couldMatter(scene::OtherGuess::Kind kind, const variant::PassReads& reads) {
-  switch (kind) {
-    case scene::OtherGuess::Kind::Contents: return reads.isSteered;
-    case scene::OtherGuess::Kind::Sizes: return reads.readsBuffers || !reads.textures.empty();
-    default: return true;
-  }
-}
 
 std::string describe(Verdict verdict, std::optional<Cause> cause) {
   return cause ? fmt::format("{} ({})", name(verdict), name(*cause)) : std::string(name(verdict));
@@ -120,6 +103,14 @@ class Diagnoser {
 };
 
 }  // namespace
+
+bool couldMatter(scene::OtherGuess::Kind kind, const variant::PassReads& reads) {
+  switch (kind) {
+    case scene::OtherGuess::Kind::Contents: return reads.isSteered;
+    case scene::OtherGuess::Kind::Sizes: return reads.readsBuffers || !reads.textures.empty();
+    default: return true;
+  }
+}
 
 Diagnosis diagnose(device::Device& device, const scene::Scene& scene, const Options& options) {
   Diagnoser diagnoser(device, scene, options);

@@ -8,6 +8,7 @@
 #include "study/hypothesis.hpp"
 #include "study/profile.hpp"
 #include "study/rules.hpp"
+#include "variant/reads.hpp"
 
 namespace matiz::study {
 
@@ -50,6 +51,16 @@ struct PassDiagnosis {
 struct Diagnosis {
   std::vector<PassDiagnosis> passes;  ///< Dearest first.
 };
+
+/// Always shown, whether or not the verdict needs them.
+inline constexpr variant::Experiment kCoreExperiments[] = {
+    variant::Experiment::Control,        variant::Experiment::HalfResolution,
+    variant::Experiment::NoArithmetic,   variant::Experiment::FewerTexels,
+    variant::Experiment::NarrowerTexels, variant::Experiment::NoArithmeticFewerTexels,
+};
+
+/// Contents that decide no address, branch or loop count cannot change the work.
+bool couldMatter(scene::OtherGuess::Kind kind, const variant::PassReads& reads);
 
 Diagnosis diagnose(device::Device& device, const scene::Scene& scene, const Options& options = {});
 

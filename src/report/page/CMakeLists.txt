@@ -1,0 +1,6 @@
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+matiz_library(report_page matiz_report)
+target_link_libraries(matiz_report_page PRIVATE matiz_glsl_write matiz_wgsl PkgConfig::stb ZLIB::ZLIB)
+matiz_embed(matiz_report_page matiz::report::page::webFiles "${PROJECT_SOURCE_DIR}/web/page")
