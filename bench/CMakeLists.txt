@@ -7,4 +7,8 @@ target_link_libraries(bench_compile PRIVATE matiz_glsl_write matiz_wgsl PkgConfi
                                             glslang-default-resource-limits Threads::Threads)
 matiz_set_warnings(bench_compile)
 
+add_executable(bench_fragments fragments.cpp)
+target_link_libraries(bench_fragments PRIVATE matiz_device matiz_scene matiz_sim)
+matiz_set_warnings(bench_fragments)
+
 add_subdirectory(graph)

@@ -57,14 +57,14 @@ struct Diagnosis {
 /// An open GPU or software driver. Use it from one thread at a time.
 class Device {
  public:
-  /// `backend` is "auto", "webgpu" or "gles"; "auto" prefers a real GPU, then WebGPU.
+  /// `backend` is "auto", "webgpu", "gles" or "sim"; "auto" prefers a real GPU, then WebGPU.
   /// `name` is any part of the device's name. Where none fits, the Error says what to try.
   explicit Device(std::string_view backend = "auto", std::string_view name = {});
   Device(Device&& other) noexcept;
   Device& operator=(Device&& other) noexcept;
   ~Device();
 
-  /// The one that is active: "webgpu" or "gles".
+  /// The one that is active: "webgpu", "gles" or "sim".
   std::string backend() const;
   std::string name() const;
   /// If so, its times say nothing about a GPU.

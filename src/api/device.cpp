@@ -14,10 +14,11 @@ namespace {
 
 std::optional<device::Backend> backendNamed(std::string_view name) {
   if (name == "auto") return {};
-  for (const device::Backend backend : {device::Backend::WebGpu, device::Backend::Gles}) {
+  using enum device::Backend;
+  for (const device::Backend backend : {WebGpu, Gles, Sim}) {
     if (device::name(backend) == name) return backend;
   }
-  throw inputError("'{}' is not a back end; use auto, webgpu or gles", name);
+  throw inputError("'{}' is not a back end; use auto, webgpu, gles or sim", name);
 }
 
 scene::Options sceneOptions(const DrawOptions& draw) {

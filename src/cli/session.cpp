@@ -7,11 +7,11 @@ namespace matiz::cli {
 
 device::DeviceRequest deviceRequest(const Request& request) {
   if (request.backend == "auto") return {{}, request.deviceName};
-  for (const device::Backend backend : {device::Backend::WebGpu, device::Backend::Gles}) {
+  using enum device::Backend;
+  for (const device::Backend backend : {WebGpu, Gles, Sim}) {
     if (request.backend == name(backend)) return {backend, request.deviceName};
   }
-  throw deviceError("the {} back end is not in this build; use --backend webgpu or gles",
-                    request.backend);
+  throw internalError("--backend let '{}' through", request.backend);
 }
 
 Session::Session(const Request& request, std::span<const Job> jobs, Progress progress)

@@ -1,5 +1,8 @@
 matiz_library(device matiz_frame)
 
+target_sources(matiz_device PRIVATE sim/sim_device.cpp)
+target_link_libraries(matiz_device PRIVATE matiz_sim)
+
 find_package(WGPU)
 if(WGPU_FOUND)
   file(GLOB webgpu_sources CONFIGURE_DEPENDS webgpu/*.cpp)

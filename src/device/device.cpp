@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "device/candidate.hpp"
+#include "device/sim/sim_device.hpp"
 #ifdef MATIZ_HAS_GLES
 #include "device/gles/gles_device.hpp"
 #endif
@@ -45,6 +46,8 @@ constexpr BackendRow kBackends[] = {
      "Matiz was built without libepoxy and EGL. On Debian and Ubuntu `apt install libepoxy-dev`, "
      "and build again"},
 #endif
+    {Backend::Sim, "sim", findSimulator,
+     "`matiz count` and `--backend sim` need no driver, but say nothing of a GPU's times"},
 };
 
 bool containsInAnyCase(std::string_view text, std::string_view part) {
@@ -65,6 +68,7 @@ Rank rankOf(const Candidate& candidate) {
 std::vector<Candidate> findCandidates(const BackendRow& row, std::optional<Backend> wanted,
                                       Search search) {
   if (row.find == nullptr || wanted.value_or(row.backend) != row.backend) return {};
+  if (row.backend == Backend::Sim && !wanted) return {};
   return row.find(search);
 }
 

@@ -13,7 +13,7 @@
 
 namespace matiz::device {
 
-enum class Backend : uint8_t { WebGpu, Gles };
+enum class Backend : uint8_t { WebGpu, Gles, Sim };
 
 /// As `--backend` and JSON spell it.
 std::string_view name(Backend backend);
@@ -38,6 +38,9 @@ class LoadedFrame {
   virtual void run() = 0;
   virtual frame::Image read(frame::TextureId texture, uint32_t level) = 0;
   virtual frame::Bytes read(frame::BufferId buffer) = 0;
+
+  /// Runs it too, and gives the device's own count of fragment shader invocations if it has one.
+  virtual std::optional<uint64_t> countFragments() { return std::nullopt; }
 };
 
 /// The device's clock at both ends of a pass, in nanoseconds, as the driver gave it.
@@ -79,7 +82,8 @@ struct DeviceRequest {
   std::string name;  ///< Part of the device's name, in any case.
 };
 
-/// Best first: real GPUs before software drivers, and then WebGPU before GLES.
+/// Best first: real GPUs before software drivers, and then WebGPU before GLES. The simulator is
+/// listed, and opened, only where it is asked for.
 std::vector<DeviceInfo> listDevices(std::optional<Backend> backend = {});
 
 /// Opens the best device that fits. Where there is none, the Error says what to install or try.

@@ -11,7 +11,6 @@
 #include "frame/validate.hpp"
 #include "sim/pipeline/pass.hpp"
 #include "sim/raster/attachment.hpp"
-#include "sim/raster/primitive.hpp"
 
 namespace matiz::sim {
 namespace {
@@ -24,15 +23,6 @@ void requireRunnable(const frame::Frame& frame, const DeviceProfile& profile) {
   if (profile.vertexCacheSize > kMostLanes) {
     throw inputError("a vertex cache holds at most {} vertices, not {}", kMostLanes,
                      profile.vertexCacheSize);
-  }
-  for (const frame::Step& step : frame.steps) {
-    const auto* pass = std::get_if<frame::RenderPass>(&step);
-    if (pass == nullptr) continue;
-    const frame::Extent size = frame::targetOf(frame, *pass).size;
-    if (size.width > kMostTargetSide || size.height > kMostTargetSide) {
-      throw inputError("a target of {}x{} is too large to simulate; the longest side is {}",
-                       size.width, size.height, kMostTargetSide);
-    }
   }
 }
 

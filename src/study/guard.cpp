@@ -99,6 +99,10 @@ std::optional<Stop> escalate(device::Device& device, const frame::Frame& frame, 
 std::vector<std::optional<EndlessLoop>> findEndlessLoops(device::Device& device,
                                                          std::span<const frame::Frame> frames,
                                                          const Options& options) {
+  // The simulator has a limit of its own, and stops with an error at the loop that passes it.
+  if (device.info().backend == device::Backend::Sim) {
+    return std::vector<std::optional<EndlessLoop>>(frames.size());
+  }
   const uint32_t limit =
       options.loopLimit.value_or(device.info().software ? kSoftwareLimit : kHardwareLimit);
   const std::vector<Doubt> doubts = doubtsAbout(frames, limit);

@@ -56,7 +56,7 @@ TEST_P(Library, RefusesBadOptions) {
               ThrowsMessage<Error>(HasSubstr("tint")));
   EXPECT_THAT([&] { open().render(white, {.width = 0}); },
               ThrowsMessage<Error>(HasSubstr("0x720")));
-  EXPECT_THAT([] { Device("metal"); }, ThrowsMessage<Error>(HasSubstr("auto, webgpu or gles")));
+  EXPECT_THAT([] { Device("metal"); }, ThrowsMessage<Error>(HasSubstr("webgpu, gles or sim")));
 }
 
 TEST_P(Library, DiagnosesInAnExample) {

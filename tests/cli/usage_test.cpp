@@ -70,9 +70,8 @@ TEST_F(Usage, NoDeviceIsExit3AndKeepsTheEarlierFile) {
   }
   EXPECT_EQ(folder.read("a.png"), "earlier");
 
-  const Result result = run({"profile", "good.glsl", "--backend", "sim"});
-  EXPECT_EQ(result.exitCode, 3);
-  EXPECT_THAT(result.err, HasSubstr("not in this build"));
+  const Result result = run({"render", "good.glsl", "-o", "a.png", "--backend", "sim", "--json"});
+  EXPECT_EQ(result.json().at("device").at("backend"), "sim");
 }
 
 TEST_F(Usage, AFailureIsJsonTooWhateverItsEncoding) {

@@ -23,8 +23,10 @@ using testing::HasSubstr;
 
 class Compute : public test::BackendTest {};
 class Devices : public test::BackendTest {};
+class Drivers : public test::BackendTest {};
 class Timing : public test::BackendTest {};
-MATIZ_ON_BACKENDS(Compute, Backend::WebGpu);
+MATIZ_ON_BACKENDS(Compute, Backend::WebGpu, Backend::Sim);
+MATIZ_ON_BACKENDS(Drivers, Backend::WebGpu, Backend::Gles);
 MATIZ_ON_EACH_BACKEND(Devices);
 MATIZ_ON_EACH_BACKEND(Timing);
 
@@ -34,8 +36,13 @@ TEST(SoftwareDrivers, AreKnownByName) {
   EXPECT_FALSE(isSoftwareName("NVIDIA H100 80GB HBM3"));
 }
 
+TEST(Simulator, IsListedOnlyWhereItIsAskedFor) {
+  for (const DeviceInfo& found : listDevices()) EXPECT_NE(found.backend, Backend::Sim);
+  EXPECT_TRUE(listDevices(Backend::Sim).at(0).software);
+}
+
 TEST_P(Devices, AreListedWhenNoneHasTheName) {
-  EXPECT_THAT(errorFrom([] { openDevice({.name = "abacus"}); }),
+  EXPECT_THAT(errorFrom([] { openDevice({GetParam(), "abacus"}); }),
               AllOf(HasSubstr("no device has 'abacus'"), HasSubstr(device().info().name)));
 }
 
@@ -48,13 +55,14 @@ TEST_P(Devices, RefuseAnInvalidFrame) {
 TEST_P(Compute, LeavesTheDeviceUsableWhenItIsRefused) {
   Sketch sketch({1, 1});
   sketch.addIncrement(sketch.addBuffer<uint32_t>({0}), 1).workgroups[2] = 1U << 30;
-  EXPECT_THAT(errorFrom([&] { render(sketch.frame); }), HasSubstr("could not record its commands"));
+  EXPECT_THAT(errorFrom([&] { render(sketch.frame); }),
+              HasSubstr(isWebGpu() ? "could not record its commands" : "more than 65535"));
   sketch.frame.steps.pop_back();
   sketch.fill("3");
   EXPECT_THAT(reds(render(sketch.frame)), ElementsAre(3));
 }
 
-TEST_P(Devices, NameThePipelineThatFailsAmongOthers) {
+TEST_P(Drivers, NameThePipelineThatFailsAmongOthers) {
   std::vector<frame::Frame> frames;
   for (const uint32_t stride : {4U, 1U << 30, 8U}) {
     Sketch sketch({1, 1});
@@ -79,7 +87,7 @@ TEST_P(Devices, CreateNothingThatNoStepNames) {
   EXPECT_THAT(valuesOf<uint32_t>(device().load(sketch.frame)->read(idle)), ElementsAre(4));
 }
 
-TEST_P(Devices, LetGoOfContentsOnceTheyAreUploaded) {
+TEST_P(Drivers, LetGoOfContentsOnceTheyAreUploaded) {
   Sketch sketch({1, 1});
   const frame::TextureId id = sketch.addTexture(R16Float, {1}, {6});
   sketch.fill("texture(t, vec2(0))", "uniform sampler2D t;");
@@ -170,7 +178,7 @@ TEST_P(Timing, GivesEachPassOfAnyNumberOfFramesItsOwnSpan) {
   Sketch sketch({8, 8});
   sketch.fill("1");
   const auto onePass = device().load(sketch.frame);
-  if (isWebGpu()) {
+  if (hasCompute()) {
     sketch.addIncrement(sketch.addBuffer<uint32_t>({0}), 1);
   } else {
     sketch.addPass(sketch.frame.output);

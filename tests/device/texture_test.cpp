@@ -43,6 +43,7 @@ TEST_P(Textures, Of32BitFloatsNeedNoFilteringForANearestSampler) {
 }
 
 TEST_P(Textures, ThatCannotBeFilteredSayWhatToDo) {
+  if (GetParam() == device::Backend::Sim) GTEST_SKIP() << "the simulator filters depth too";
   sample("sampler2D", "texture(t, vec2(0.6))", {sketch.addTexture(Depth32Float, {2}, {0, 0.5})});
   EXPECT_EQ(red(), 0.5);
   sketch.sampler().magFilter = Filter::Linear;
@@ -158,7 +159,7 @@ TEST_P(Textures, ArriveWholeWhenSentInPieces) {
 }
 
 TEST_P(Textures, AreStoredToByAComputePass) {
-  if (!isWebGpu()) GTEST_SKIP() << "GLES has no compute passes";
+  if (!hasCompute()) GTEST_SKIP() << "GLES has no compute passes";
   ir::Module module;
   const ir::TypeId type = module.types.texture(
       {.dimension = Dimension::D1, .storageFormat = R32Float, .access = ir::Access::Write});

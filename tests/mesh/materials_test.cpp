@@ -129,8 +129,11 @@ TEST(ModelCorpus, RendersAlikeWithNoOptions) {
     const frame::Image image = test::renderOn(*test::sharedDevice(), frame);
     const frame::Image blank = frame::Image::blank(image.format, image.size);
     EXPECT_LT(frame::matchingShare(image, blank), 0.99) << path;
-    if (device::Device* gles = test::sharedDevice(device::Backend::Gles)) {
-      EXPECT_GE(frame::matchingShare(image, test::renderOn(*gles, frame)), 0.99) << path;
+    for (const device::Backend backend : {device::Backend::Gles, device::Backend::Sim}) {
+      device::Device* other = test::sharedDevice(backend);
+      if (other == nullptr) continue;
+      EXPECT_GE(frame::matchingShare(image, test::renderOn(*other, frame)), 0.99)
+          << path << " on " << name(backend);
     }
   }
 }

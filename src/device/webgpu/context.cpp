@@ -29,6 +29,7 @@ std::vector<WGPUFeatureName> usefulFeatures(WGPUAdapter adapter) {
       static_cast<WGPUFeatureName>(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures),
       // A loop probe reports from the vertex stage too.
       static_cast<WGPUFeatureName>(WGPUNativeFeature_VertexWritableStorage),
+      static_cast<WGPUFeatureName>(WGPUNativeFeature_PipelineStatisticsQuery),
   };
   std::erase_if(features,
                 [&](WGPUFeatureName f) { return wgpuAdapterHasFeature(adapter, f) == 0; });

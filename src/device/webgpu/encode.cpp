@@ -31,13 +31,21 @@ void setDynamicState(WGPURenderPassEncoder pass, const frame::Draw& draw, const 
 class StepEncoder {
  public:
   StepEncoder(WGPUCommandEncoder encoder, const frame::Frame& frame, const Resources& resources,
-              std::span<const QueryPair> queries)
-      : encoder_(encoder), frame_(frame), resources_(resources), queries_(queries) {}
+              std::span<const QueryPair> queries, WGPUQuerySet statistics)
+      : encoder_(encoder),
+        frame_(frame),
+        resources_(resources),
+        queries_(queries),
+        statistics_(statistics) {}
 
   void encode(const frame::RenderPass& pass, const BoundStep& bound) {
     const RenderPassEncoder encoder = begin(pass, bound);
     const frame::Extent size = frame::targetOf(frame_, pass).size;
     const frame::Draw start;
+    if (statistics_ != nullptr) {
+      wgpuRenderPassEncoderBeginPipelineStatisticsQuery(encoder.get(), statistics_,
+                                                        renderPasses_++);
+    }
     for (size_t i = 0; i < pass.draws.size(); ++i) {
       const auto& [pipeline, groups] = bound.calls[i];
       wgpuRenderPassEncoderSetPipeline(encoder.get(), pipeline->render.get());
@@ -47,6 +55,7 @@ class StepEncoder {
       setDynamicState(encoder.get(), pass.draws[i], i == 0 ? start : pass.draws[i - 1], size);
       encodeDraw(encoder.get(), pass.draws[i]);
     }
+    if (statistics_ != nullptr) wgpuRenderPassEncoderEndPipelineStatisticsQuery(encoder.get());
     wgpuRenderPassEncoderEnd(encoder.get());
   }
 
@@ -176,13 +185,16 @@ class StepEncoder {
   const frame::Frame& frame_;
   const Resources& resources_;
   std::span<const QueryPair> queries_;
+  WGPUQuerySet statistics_;
+  uint32_t renderPasses_ = 0;
 };
 
 }  // namespace
 
 void encodeSteps(WGPUCommandEncoder encoder, const frame::Frame& frame, const Resources& resources,
-                 std::span<const BoundStep> steps, std::span<const QueryPair> queries) {
-  StepEncoder stepEncoder(encoder, frame, resources, queries);
+                 std::span<const BoundStep> steps, std::span<const QueryPair> queries,
+                 WGPUQuerySet statistics) {
+  StepEncoder stepEncoder(encoder, frame, resources, queries, statistics);
   for (size_t i = 0; i < steps.size(); ++i) {
     std::visit([&](const auto& step) { stepEncoder.encode(step, steps[i]); }, frame.steps[i]);
   }

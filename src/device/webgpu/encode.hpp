@@ -12,8 +12,10 @@ struct QueryPair {
   uint32_t first = 0;
 };
 
-/// Encodes every step. `queries` has one pair for each pass, or none at all.
+/// Encodes every step. `queries` has one pair for each pass, or none at all. If there are
+/// `statistics`, each render pass counts into the next of its queries.
 void encodeSteps(WGPUCommandEncoder encoder, const frame::Frame& frame, const Resources& resources,
-                 std::span<const BoundStep> steps, std::span<const QueryPair> queries);
+                 std::span<const BoundStep> steps, std::span<const QueryPair> queries,
+                 WGPUQuerySet statistics = nullptr);
 
 }  // namespace matiz::device::webgpu

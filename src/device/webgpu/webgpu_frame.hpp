@@ -15,11 +15,13 @@ class WebGpuFrame final : public LoadedFrame {
   void run() override;
   frame::Image read(frame::TextureId texture, uint32_t level) override;
   frame::Bytes read(frame::BufferId buffer) override;
+  std::optional<uint64_t> countFragments() override;
 
   size_t passCount() const { return passCount_; }
   /// Appends one run to `commands`. Submitting each on its own keeps the copies that restore the
   /// frame out of its passes' times.
-  void record(std::span<const QueryPair> queries, std::vector<CommandBuffer>& commands) const;
+  void record(std::span<const QueryPair> queries, std::vector<CommandBuffer>& commands,
+              WGPUQuerySet statistics = nullptr) const;
 
  private:
   const Context& context_;

@@ -1,5 +1,8 @@
 #include "sim/pipeline/canvas.hpp"
 
+#include <bit>
+#include <cstring>
+
 #include "frame/passes.hpp"
 
 namespace matiz::sim {
@@ -44,9 +47,14 @@ void Canvas::storeColors(uint32_t tile) const {
 void Canvas::countPixels(PassCounts& counts) const {
   uint64_t covered = 0;
   uint64_t edges = 0;
-  for (const QuadMarks quad : marks) {
-    covered += countOf(quad.shaded);
-    edges += countOf(quad.edge);
+  // Four quads at a time.
+  constexpr auto kShaded =
+      std::bit_cast<uint16_t>(QuadMarks{.shaded = 0xF}) * 0x0001'0001'0001'0001U;
+  for (size_t i = 0; i < marks.size(); i += 4) {
+    uint64_t word = 0;
+    std::memcpy(&word, &marks[i], sizeof word);
+    covered += std::popcount(word & kShaded);
+    if (samples > 1) edges += std::popcount(word & ~kShaded);
   }
   counts.coveredPixels = covered;
   counts.edgePixels = edges;

@@ -38,6 +38,22 @@ class Comparison {
   QuadInts ifGreater_;
 };
 
+/// Stored depths are in the same order as their bits, whatever the format.
+QuadInts keysOf(QuadFloats depths, double greatestKey) {
+  if (greatestKey == 0) return std::bit_cast<QuadInts>(depths);
+  using QuadDoubles = double __attribute__((vector_size(32)));
+  return __builtin_convertvector((__builtin_convertvector(depths, QuadDoubles) * greatestKey) + 0.5,
+                                 QuadInts);
+}
+
+/// From four samples of each pixel to four pixels of each sample, or back.
+std::array<QuadInts, 4> transposed(const QuadInts* rows) {
+  const auto column = [&](int i) {
+    return QuadInts{rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
+  };
+  return {column(0), column(1), column(2), column(3)};
+}
+
 struct DepthOnPlane {
   Planes planes;
 
@@ -104,6 +120,38 @@ void DepthTile::forEachTexel(const Visit& visit) {
   });
 }
 
+/// Most tiles are whole quads of 32 bits with no stencil, and those are copied a row at a time.
+template <bool Stores>
+bool DepthTile::copyWholeQuads() {
+  const Attachment attachment = *attachment_;
+  const Box tile = tile_;
+  if (attachment.format != ir::TextureFormat::Depth32Float &&
+      attachment.format != ir::TextureFormat::Depth24Plus) {
+    return false;
+  }
+  if (tile.width() % 2 != 0 || tile.height() % 2 != 0) return false;
+  const auto copyQuad = [&](std::byte* top, void* quad, size_t rowBytes) {
+    for (std::byte* row : {top, top + attachment.rowBytes}) {
+      std::byte* half = static_cast<std::byte*>(quad) + (row == top ? 0 : rowBytes);
+      std::memcpy(Stores ? row : half, Stores ? half : row, rowBytes);
+    }
+  };
+  for (int32_t y = 0; y < tile.height(); y += 2) {
+    QuadInts* keys = &keys_[Quad{0, static_cast<uint8_t>(y)}.index() * attachment.samples];
+    for (int32_t x = 0; x < tile.width(); x += 2, keys += attachment.samples) {
+      std::byte* top = attachment.at(tile.left + x, tile.top + y);
+      if (attachment.samples == 1) {
+        copyQuad(top, keys, sizeof(QuadInts) / 2);
+        continue;
+      }
+      std::array<QuadInts, 4> pixels = transposed(keys);
+      copyQuad(top, pixels.data(), sizeof pixels / 2);
+      if (!Stores) std::ranges::copy(transposed(pixels.data()), keys);
+    }
+  }
+  return true;
+}
+
 void DepthTile::load(const Attachment& attachment, const Box& tile, std::optional<float> depth,
                      std::optional<uint32_t> stencil) {
   attachment_ = &attachment;
@@ -114,7 +162,8 @@ void DepthTile::load(const Attachment& attachment, const Box& tile, std::optiona
   if (!frame::hasStencil(attachment.format)) stencil.reset();
   isChanged_ = depth || stencil;
 
-  if (!depth || (!stencil && frame::hasStencil(attachment.format))) {
+  const bool reads = !depth || (!stencil && frame::hasStencil(attachment.format));
+  if (reads && !copyWholeQuads<false>()) {
     forEachTexel([=, this](const std::byte* texel, size_t bytes, uint32_t slot, uint32_t pixel) {
       uint64_t stored = 0;
       std::memcpy(&stored, texel, bytes);
@@ -123,7 +172,8 @@ void DepthTile::load(const Attachment& attachment, const Box& tile, std::optiona
     });
   }
   const size_t slots = size_t{kTileQuads} * attachment.samples;
-  if (depth) std::fill_n(keys_.begin(), slots, keysOf(clamped(QuadFloats{} + *depth, 0, 1)));
+  if (depth)
+    std::fill_n(keys_.begin(), slots, keysOf(clamped(QuadFloats{} + *depth, 0, 1), greatestKey_));
   if (stencil) std::memset(stencils_.data(), static_cast<uint8_t>(*stencil), slots * kQuadLanes);
 }
 
@@ -131,6 +181,7 @@ void DepthTile::store(bool discardsDepth, bool discardsStencil) {
   const bool hasStencil = frame::hasStencil(attachment_->format);
   if (discardsDepth && (discardsStencil || !hasStencil)) return clear(*attachment_, tile_, {});
   if (!isChanged_ && !discardsDepth && !(discardsStencil && hasStencil)) return;
+  if (copyWholeQuads<true>()) return;
   const uint32_t bits = depthBitsOf(attachment_->format);
   const uint32_t depthMask = discardsDepth ? 0 : UINT32_MAX;
   const uint64_t stencilMask = discardsStencil || !hasStencil ? 0 : UINT8_MAX;
@@ -139,13 +190,6 @@ void DepthTile::store(bool discardsDepth, bool discardsStencil) {
         (keys_[slot][pixel] & depthMask) | ((stencils_[slot][pixel] & stencilMask) << bits);
     std::memcpy(texel, &stored, bytes);
   });
-}
-
-inline QuadInts DepthTile::keysOf(QuadFloats depths) const {
-  if (greatestKey_ == 0) return std::bit_cast<QuadInts>(depths);
-  using QuadDoubles = double __attribute__((vector_size(32)));
-  return __builtin_convertvector(
-      (__builtin_convertvector(depths, QuadDoubles) * greatestKey_) + 0.5, QuadInts);
 }
 
 uint32_t DepthTile::testStencil(const DepthTest& test, uint32_t slot, uint32_t pixels,
@@ -168,24 +212,31 @@ uint32_t DepthTile::testStencil(const DepthTest& test, uint32_t slot, uint32_t p
 /// `depthAt` is given a quad, and a place within its pixels.
 template <class DepthAt>
 void DepthTile::testEach(const DepthTest& test, std::span<Quad> quads, bool isFront, bool commits,
-                         const DepthAt& depthAt) {
+                         DepthAt depthAt) {
   isChanged_ |= commits && test.writes;
   const Comparison passes(test.state.compare);
   const bool writesDepth = commits && test.state.write;
-  const uint32_t samples = attachment_->samples;
-  for (Quad& quad : quads) {
-    uint32_t coverage = 0;
-    for (uint32_t sample = 0; sample < samples; ++sample) {
-      const uint32_t slot = (quad.index() * samples) + sample;
-      const uint32_t pixels = (quad.coverage >> (sample * kQuadLanes)) & 0xF;
-      const QuadInts keys = keysOf(depthAt(quad, samplePosition(samples, sample)));
-      uint32_t passed = pixels & passes(keys, keys_[slot]);
-      if (test.usesStencil) passed = testStencil(test, slot, pixels, passed, isFront, commits);
-      if (writesDepth) keys_[slot] = maskOf(passed) ? keys : keys_[slot];
-      coverage |= passed << (sample * kQuadLanes);
+  const bool usesStencil = test.usesStencil;
+  const double greatestKey = greatestKey_;
+  const auto testAt = [&]<uint32_t Samples>() {
+    for (Quad& quad : quads) {
+      const Quad given = quad;
+      uint32_t coverage = 0;
+#pragma GCC unroll 4
+      for (uint32_t sample = 0; sample < Samples; ++sample) {
+        const uint32_t slot = (given.index() * Samples) + sample;
+        const uint32_t pixels = (given.coverage >> (sample * kQuadLanes)) & 0xF;
+        const QuadInts keys = keysOf(depthAt(quad, samplePosition(Samples, sample)), greatestKey);
+        uint32_t passed = pixels & passes(keys, keys_[slot]);
+        if (usesStencil) passed = testStencil(test, slot, pixels, passed, isFront, commits);
+        if (writesDepth) keys_[slot] = maskOf(passed) ? keys : keys_[slot];
+        coverage |= passed << (sample * kQuadLanes);
+      }
+      quad.coverage = static_cast<Coverage>(coverage);
     }
-    quad.coverage = static_cast<Coverage>(coverage);
-  }
+  };
+  if (attachment_->samples == 1) return testAt.template operator()<1>();
+  testAt.template operator()<kMostSamples>();
 }
 
 void DepthTile::test(const DepthTest& test, std::span<Quad> quads, const Planes& planes,

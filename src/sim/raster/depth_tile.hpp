@@ -45,16 +45,16 @@ class DepthTile {
                               bool isFront, bool commits);
 
  private:
-  /// Stored depths are in the same order as their bits, whatever the format.
-  QuadInts keysOf(QuadFloats depths) const;
   template <class DepthAt>
   void testEach(const DepthTest& test, std::span<Quad> quads, bool isFront, bool commits,
-                const DepthAt& depthAt);
+                DepthAt depthAt);
   /// Gives those of `pixels` that pass both tests.
   uint32_t testStencil(const DepthTest& test, uint32_t slot, uint32_t pixels, uint32_t nearEnough,
                        bool isFront, bool commits);
   template <class Visit>
   void forEachTexel(const Visit& visit);
+  template <bool Stores>
+  bool copyWholeQuads();
 
   const Attachment* attachment_ = nullptr;
   Box tile_;

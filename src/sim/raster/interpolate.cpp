@@ -32,12 +32,11 @@ class Interpolator {
     const Word* second = run_.geometry.varyingsOf(run_.primitive.vertices[1]);
     const Word* third = run_.geometry.varyingsOf(run_.primitive.vertices[2]);
     for (const auto& [lanes, word] : set.varyings) {
-      const auto base = std::bit_cast<float>(first[word]);
-      const float toSecond = std::bit_cast<float>(second[word]) - base;
-      const float toThird = std::bit_cast<float>(third[word]) - base;
+      const auto corners =
+          std::bit_cast<std::array<float, 3>>(std::array{first[word], second[word], third[word]});
       Word* next = lanes + run_.firstLane;
       for (const Weights* quad = weights.data(); quad != end; ++quad, next += kQuadLanes) {
-        storeQuad(next, base + ((quad->second * toSecond) + (quad->third * toThird)));
+        storeQuad(next, quad->mix(corners));
       }
     }
   }
@@ -53,7 +52,10 @@ class Interpolator {
              (static_cast<float>(((top + quad.y) * 8) + shadedAt(quad).y) / 8);
     });
     fill(inputs.fragCoord[2], [&](Quad quad) { return planes_.depthAt(position(quad)); });
-    fill(inputs.fragCoord[3], [&](Quad quad) { return inverseWAt(screenWeights(position(quad))); });
+    fill(inputs.fragCoord[3], [&](Quad quad) {
+      const QuadPosition at = position(quad);
+      return Weights{planes_.second.at(at), planes_.third.at(at)}.mix(inverseWs());
+    });
     fill(inputs.pointCoord[0], [&](Quad quad) { return planes_.second.at(position(quad)); });
     fill(inputs.pointCoord[1], [&](Quad quad) { return planes_.third.at(position(quad)); });
     fill(inputs.frontFacing, [&](Quad) { return maskOf(run_.primitive.isFront ? 0xF : 0); });
@@ -74,6 +76,11 @@ class Interpolator {
   struct Weights {
     QuadFloats second;
     QuadFloats third;
+
+    QuadFloats mix(const std::array<float, 3>& corners) const {
+      return corners[0] +
+             ((second * (corners[1] - corners[0])) + (third * (corners[2] - corners[0])));
+    }
   };
 
   template <class ValueOf>
@@ -103,30 +110,28 @@ class Interpolator {
     return position;
   }
 
-  float inverseW(size_t corner) const {
-    return run_.geometry.vertices[run_.primitive.vertices[corner]].inverseW;
-  }
-
-  Weights screenWeights(const QuadPosition& position) const {
-    return {planes_.second.at(position), planes_.third.at(position)};
-  }
-
-  QuadFloats inverseWAt(const Weights& weights) const {
-    return inverseW(0) + ((weights.second * (inverseW(1) - inverseW(0))) +
-                          (weights.third * (inverseW(2) - inverseW(0))));
+  std::array<float, 3> inverseWs() const {
+    const auto [a, b, c] = run_.primitive.vertices;
+    const std::vector<ScreenVertex>& vertices = run_.geometry.vertices;
+    return {vertices[a].inverseW, vertices[b].inverseW, vertices[c].inverseW};
   }
 
   void weigh(const FragmentInputs::Set& set, Weights* weights) const {
     const bool isCentred = set.sampling == ir::Sampling::Center || samples_ == 1;
-    const bool isAffine = set.interpolation == ir::Interpolation::Linear ||
-                          (inverseW(0) == inverseW(1) && inverseW(0) == inverseW(2));
-    for (const Quad quad : run_.quads) {
-      Weights own = screenWeights(isCentred ? planes_.position(quad, kCentre) : centroidOf(quad));
-      if (!isAffine) {
-        const QuadFloats w = 1 / inverseWAt(own);
-        own = {own.second * inverseW(1) * w, own.third * inverseW(2) * w};
-      }
-      *weights++ = own;
+
+    // Copies, which the stores below cannot change.
+    const Planes planes = planes_;
+    const std::span<const Quad> quads = run_.quads;
+    for (size_t i = 0; i < quads.size(); ++i) {
+      const QuadPosition at = isCentred ? planes.position(quads[i], kCentre) : centroidOf(quads[i]);
+      weights[i] = {planes.second.at(at), planes.third.at(at)};
+    }
+    const std::array<float, 3> corners = inverseWs();
+    const bool isAffine = corners[0] == corners[1] && corners[0] == corners[2];
+    if (isAffine || set.interpolation == ir::Interpolation::Linear) return;
+    for (Weights& own : std::span(weights, quads.size())) {
+      const QuadFloats w = 1 / own.mix(corners);
+      own = {own.second * corners[1] * w, own.third * corners[2] * w};
     }
   }
 

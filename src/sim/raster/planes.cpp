@@ -35,8 +35,10 @@ Planes::Planes(const Geometry& geometry, const Primitive& primitive, const Box& 
     : leastDepth(range.least), greatestDepth(range.greatest) {
   const auto [a, b, c] = primitive.corners;
   // The scissor has no say here, so that a second pass over a triangle finds equal depths.
-  origin = {std::clamp((a.x / kSubpixels) - tile.left, 0, kTileSide),
-            std::clamp((a.y / kSubpixels) - tile.top, 0, kTileSide)};
+  const Point origin{std::clamp((a.x / kSubpixels) - tile.left, 0, kTileSide),
+                     std::clamp((a.y / kSubpixels) - tile.top, 0, kTileSide)};
+  originX = static_cast<float>(origin.x);
+  originY = static_cast<float>(origin.y);
   const Point start{(tile.left + origin.x) * kSubpixels, (tile.top + origin.y) * kSubpixels};
   const double perArea = 1 / static_cast<double>(doubleArea(a, b, c));
   const auto weightOpposite = [&](Point from, Point to) {

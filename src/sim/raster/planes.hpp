@@ -43,16 +43,18 @@ struct Planes {
 
   /// `eighths` is a place within each pixel.
   QuadPosition position(Quad quad, Point eighths) const {
-    return {
-        QuadFloats{0, 1, 0, 1} + (static_cast<float>(((quad.x - origin.x) * 8) + eighths.x) / 8),
-        QuadFloats{0, 0, 1, 1} + (static_cast<float>(((quad.y - origin.y) * 8) + eighths.y) / 8)};
+    const float x = (static_cast<float>(eighths.x) / 8) - originX;
+    const float y = (static_cast<float>(eighths.y) / 8) - originY;
+    return {QuadFloats{0, 1, 0, 1} + x + static_cast<float>(quad.x),
+            QuadFloats{0, 0, 1, 1} + y + static_cast<float>(quad.y)};
   }
 
   QuadFloats depthAt(const QuadPosition& position) const {
     return clamped(depth.at(position), leastDepth, greatestDepth);
   }
 
-  Point origin;  ///< A pixel of the tile.
+  float originX = 0;  ///< A pixel of the tile.
+  float originY = 0;
   Plane second;  ///< The weights of the second and the third corner.
   Plane third;
   Plane depth;

@@ -10,7 +10,6 @@ namespace matiz::sim {
 
 /// Positions on the screen are snapped to this many steps a pixel.
 constexpr int32_t kSubpixels = 256;
-constexpr uint32_t kMostTargetSide = 16384;
 /// Primitives are clipped this many pixels from the target's centre. No side of one is then 2^23
 /// steps long, which lets the rasteriser work in 32 bits.
 constexpr int32_t kGuardBand = 16000;

@@ -31,12 +31,14 @@ class BackendTest : public testing::TestWithParam<device::Backend> {
   static device::Device& device() { return *sharedDevice(GetParam()); }
   static frame::Image render(const frame::Frame& frame) { return renderOn(device(), frame); }
   static bool isWebGpu() { return GetParam() == device::Backend::WebGpu; }
+  static bool hasCompute() { return GetParam() != device::Backend::Gles; }
 };
 
 #define MATIZ_ON_BACKENDS(Fixture, ...)                             \
   INSTANTIATE_TEST_SUITE_P(, Fixture, testing::Values(__VA_ARGS__), \
                            [](const auto& test) { return std::string(name(test.param)); })
-#define MATIZ_ON_EACH_BACKEND(Fixture) \
-  MATIZ_ON_BACKENDS(Fixture, matiz::device::Backend::WebGpu, matiz::device::Backend::Gles)
+#define MATIZ_ON_EACH_BACKEND(Fixture)                                                     \
+  MATIZ_ON_BACKENDS(Fixture, matiz::device::Backend::WebGpu, matiz::device::Backend::Gles, \
+                    matiz::device::Backend::Sim)
 
 }  // namespace matiz::test

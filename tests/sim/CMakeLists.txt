@@ -1,0 +1,1 @@
+matiz_tests(sim matiz_sim matiz_test_frames)
