@@ -36,7 +36,22 @@ TypeId typeOfLetter(const Type& generic, TypeId id, char letter) {
   }
 }
 
-/// The operand types of each overload of a row.
+/// Bit i of `constants` makes operand i a constant.
+void applyRow(const Builder& b, Op op, const std::vector<TypeId>& types, uint32_t constants,
+              double value) {
+  std::vector<ValueId> operands;
+  for (size_t i = 0; i < types.size(); ++i) {
+    const ScalarKind kind = b.module()[types[i]].scalar;
+    double own = kind == ScalarKind::Uint ? std::abs(value) : value;
+    if (kind == ScalarKind::Bool) own = value > 0 ? 1 : 0;
+    operands.push_back((constants >> i & 1) != 0 ? filled(b, types[i], own)
+                                                 : unknownValue(b, types[i]));
+  }
+  b.let("result", b.op(op, operands));
+}
+
+}  // namespace
+
 std::vector<std::vector<TypeId>> overloadsOf(const OpInfo& row) {
   using enum ScalarKind;
   std::vector<TypeId> generics{matrixType(2, 2), matrixType(3, 3), matrixType(4, 4)};
@@ -55,22 +70,6 @@ std::vector<std::vector<TypeId>> overloadsOf(const OpInfo& row) {
   }
   return overloads;
 }
-
-/// Bit i of `constants` makes operand i a constant.
-void applyRow(const Builder& b, Op op, const std::vector<TypeId>& types, uint32_t constants,
-              double value) {
-  std::vector<ValueId> operands;
-  for (size_t i = 0; i < types.size(); ++i) {
-    const ScalarKind kind = b.module()[types[i]].scalar;
-    double own = kind == ScalarKind::Uint ? std::abs(value) : value;
-    if (kind == ScalarKind::Bool) own = value > 0 ? 1 : 0;
-    operands.push_back((constants >> i & 1) != 0 ? filled(b, types[i], own)
-                                                 : unknownValue(b, types[i]));
-  }
-  b.let("result", b.op(op, operands));
-}
-
-}  // namespace
 
 Module sampleOf(const OpInfo& row) {
   const std::vector<std::vector<TypeId>> overloads = overloadsOf(row);
