@@ -27,7 +27,7 @@ struct Options {
 
   /// These two change the speed, and nothing else. No threads means one for each core.
   uint32_t threads = 0;
-  uint32_t batchLanes = 256;
+  uint32_t batchLanes = 512;
 
   /// Called on the caller's thread now and then while work goes on.
   std::function<void()> onProgress;

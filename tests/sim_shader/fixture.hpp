@@ -13,7 +13,9 @@ namespace matiz::test {
 struct SimulatedShader {
   explicit SimulatedShader(const std::string& source, frame::Extent size = {32, 32},
                            const sim::Options& options = {})
-      : frame(sceneOf("#define u (iResolution.z)\n" + source, {}, size, ir::TextureFormat::RGBA32Float).frame),
+      : frame(sceneOf("#define u (iResolution.z)\n" + source, {}, size,
+                      ir::TextureFormat::RGBA32Float)
+                  .frame),
         result(sim::simulate(frame, options)) {}
 
   const sim::ShaderCounts& counts() const {

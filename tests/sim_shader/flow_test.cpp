@@ -107,12 +107,15 @@ TEST(Flow, ADiscardedLaneStillHelpsItsQuad) {
 double armsRun(const std::string& condition, bool selects = false) {
   const auto cost = [](const std::string& body) {
     const SimulatedShader shader(
-        mainImage(body, "float arm(float x) { for (int i = 0; i < 32; ++i) x = sin(x * 3.0); return x; }\n"),
+        mainImage(
+            body,
+            "float arm(float x) { for (int i = 0; i < 32; ++i) x = sin(x * 3.0); return x; }\n"),
         {1024, 576});
     return static_cast<double>(shader.counts().operations + shader.counts().lostOperations);
   };
-  return cost(selects ? "color = vec4(mix(arm(p.x), arm(p.y), " + condition + "));"
-                      : "if (" + condition + ") color = vec4(arm(p.x)); else color = vec4(arm(p.y));") /
+  return cost(selects
+                  ? "color = vec4(mix(arm(p.x), arm(p.y), " + condition + "));"
+                  : "if (" + condition + ") color = vec4(arm(p.x)); else color = vec4(arm(p.y));") /
          cost("color = vec4(arm(p.x));");
 }
 
@@ -140,8 +143,8 @@ TEST(Divergence, CountsWavesAndMaskedLanesAtEachWidth) {
 
 TEST(Divergence, ALoopLastsAsLongAsItsSlowestLane) {
   const auto loopTo = [](const std::string& bound) {
-    return SimulatedShader(
-        mainImage("color = vec4(p.x); for (int i = 0; i < " + bound + "; ++i) color.x = sin(color.x);"));
+    return SimulatedShader(mainImage("color = vec4(p.x); for (int i = 0; i < " + bound +
+                                     "; ++i) color.x = sin(color.x);"));
   };
   const SimulatedShader uneven = loopTo("((int(p.x) & 1) * 4 + 1)");
   EXPECT_EQ(uneven.countsOf(Op::Loop).divergentWaves, 32U);

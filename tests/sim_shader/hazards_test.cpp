@@ -36,7 +36,8 @@ TEST(Hazards, EachKindIsFoundAndItsNearMissIsNot) {
       {HazardKind::Division, "smoothstep(u, 1.0, p.x)", "smoothstep(u, 0.0, p.x)"},
       {HazardKind::Index, "p[int(u) + 1]", "p[int(u)]"},
       {HazardKind::Index, "float[](1.0, 2.0)[-int(u)]", "float[](1.0, 2.0)[int(u)]"},
-      {HazardKind::Index, "texelFetch(iChannel0, ivec2(-u, 0), 0).x", "texelFetch(iChannel0, ivec2(p), 0).x"},
+      {HazardKind::Index, "texelFetch(iChannel0, ivec2(-u, 0), 0).x",
+       "texelFetch(iChannel0, ivec2(p), 0).x"},
   };
   for (const auto& [kind, invalid, valid] : cases) {
     SCOPED_TRACE(invalid);
@@ -67,7 +68,8 @@ TEST(Hazards, LeaveOutHelpersAndLanesThatAGuardKeepsAway) {
 
 TEST(Hazards, ANanPassesMixAtWeightZeroAndNotASelectOrAClamp) {
   const auto reaches = [](const std::string& value) {
-    const SimulatedShader shader(mainImage("float bad = pow(-1e-7 * p.x, 2.6);\ncolor = vec4(" + value + ");"));
+    const SimulatedShader shader(
+        mainImage("float bad = pow(-1e-7 * p.x, 2.6);\ncolor = vec4(" + value + ");"));
     const bool isNan = std::isnan(shader.image().at(3, 3)[0]);
     EXPECT_EQ(shader.counts().hazards.at(0).reachesOutput, isNan) << value;
     EXPECT_EQ(shader.counts().nonFiniteLanes, isNan ? kPixels : 0) << value;
@@ -80,16 +82,19 @@ TEST(Hazards, ANanPassesMixAtWeightZeroAndNotASelectOrAClamp) {
 }
 
 TEST(Hazards, AHiddenOneIsNotBlamedForAnothersNan) {
-  const std::vector<sim::Hazard> found =
-      hazardsOf("float hidden = max(log(-p.x), 0.0);\ncolor = vec4(max(sqrt(-p.y), 0.0) + asin(u + p.x) * 0.0);"
-                "color.x += clamp(hidden, 0.0, 1.0);");
+  const std::vector<sim::Hazard> found = hazardsOf(
+      "float hidden = max(log(-p.x), 0.0);\ncolor = vec4(max(sqrt(-p.y), 0.0) + asin(u + p.x) * "
+      "0.0);"
+      "color.x += clamp(hidden, 0.0, 1.0);");
   ASSERT_EQ(found.size(), 3U);
-  for (const sim::Hazard& hazard : found) EXPECT_EQ(hazard.reachesOutput, hazard.kind == HazardKind::Asin);
+  for (const sim::Hazard& hazard : found)
+    EXPECT_EQ(hazard.reachesOutput, hazard.kind == HazardKind::Asin);
 }
 
 TEST(Hazards, ADerivativeCountsOnlyWhereItsQuadIsSplit) {
   const auto lanes = [](const std::string& condition, const std::string& value) {
-    const auto found = hazardsOf("color = vec4(0.0); if (" + condition + ") color += " + value + ";");
+    const auto found =
+        hazardsOf("color = vec4(0.0); if (" + condition + ") color += " + value + ";");
     return found.empty() ? 0 : found[0].lanes;
   };
   EXPECT_EQ(lanes("p.x < 9.0", "dFdx(p.x)"), 32U);
@@ -105,7 +110,8 @@ TEST(StepLimit, BlamesTheLoopThatDoesNotEnd) {
       "  for (int i = 0; i < 50; ++i) x = abs(x - 1.0);\n"
       "}\n"
       "color = vec4(x);");
-  const std::string error = errorFrom([&] { SimulatedShader(source, {8, 8}, {.stepLimit = 100'000}); });
+  const std::string error =
+      errorFrom([&] { SimulatedShader(source, {8, 8}, {.stepLimit = 100'000}); });
   EXPECT_THAT(error, HasSubstr("limit of 100000 steps"));
   EXPECT_THAT(error, HasSubstr("while (x > -u)"));
 }

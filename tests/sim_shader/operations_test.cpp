@@ -63,7 +63,8 @@ class OneOperation {
       }
       operands.push_back(scalars.size() == 1 ? scalars[0] : b.construct(type, scalars));
     }
-    operation_ = result ? b.append({.op = op, .type = result, .operands = operands}) : b.op(op, operands);
+    operation_ =
+        result ? b.append({.op = op, .type = result, .operands = operands}) : b.op(op, operands);
     const ir::Type& shape = module.typeOf(operation_);
     const bool isMatrix = shape.kind == ir::TypeKind::Matrix;
     for (uint32_t i = 0; i < (isMatrix ? shape.count : 1); ++i) {
@@ -113,11 +114,13 @@ class OneOperation {
       if (right.isFault && isFloat((*module_)[operands[0]->type].scalar)) continue;
       ++compared;
       double size = 1;
-      for (const ir::Scalar scalar : right.value.scalars) size = std::max(size, std::abs(scalar.asFloat()));
+      for (const ir::Scalar scalar : right.value.scalars)
+        size = std::max(size, std::abs(scalar.asFloat()));
       for (size_t i = 0; i < results[lane].size(); ++i) {
         if (isFloat(kind()) && std::isfinite(right.value.scalars[i].asFloat())) {
           ASSERT_NEAR(std::bit_cast<float>(results[lane][i]), right.value.scalars[i].asFloat(),
-                      size * tolerance()) << "lane " << lane;
+                      size * tolerance())
+              << "lane " << lane;
         } else {
           ASSERT_EQ(results[lane][i], toWord(right.value.scalars[i], kind())) << "lane " << lane;
         }

@@ -17,7 +17,7 @@ struct Machine;
 
 struct BatchShape {
   /// A multiple of 64 and of `waveLanes`, and at most kMostLanes.
-  uint32_t lanes = 256;
+  uint32_t lanes = 512;
   uint32_t waveLanes = 32;
   /// For compute: each workgroup starts at a multiple of this, which is a multiple of `waveLanes`.
   /// It lies wholly in one batch, whose lanes run in step, so barriers have nothing to wait for.

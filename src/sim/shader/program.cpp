@@ -107,6 +107,7 @@ Program compile(const frame::Shader& shader, bool counts) {
   if (entry.stage != ir::Stage::Vertex) fuseProducts(code);
   forwardCopies(code);
   removeDeadCode(code);
+  computeInPlace(code);
   allocateRegisters(code);
   countSteps(code);
   noteEffects(program, code);

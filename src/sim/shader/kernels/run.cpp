@@ -125,7 +125,20 @@ class Runner {
 
   uint32_t words() const { return kWords != 0 ? kWords : machine_.maskWords; }
 
+  /// Often the same lanes come straight back, as after an `if` that none of them took.
   void takeCensus() {
+    uint64_t any = 0;
+    uint64_t changed = 0;
+    for (uint32_t i = 0; i < words(); ++i) {
+      any |= active_[i];
+      changed |= active_[i] ^ counted_[i];
+    }
+    if (any != 0 && changed != 0) countActive();
+    machine_.groups = any != 0 ? countedGroups_ : 0;
+  }
+
+  void countActive() {
+    std::copy_n(active_, words(), counted_.begin());
     GroupSet groups = 0;
     uint64_t lanes = 0;
     uint64_t waveLanes = 0;
@@ -140,7 +153,7 @@ class Runner {
       waveLanes += std::popcount(inWaves);
       present += std::popcount(inWaves & running_[i]);
     }
-    machine_.groups = groups;
+    countedGroups_ = groups;
     census_ = {lanes, waveLanes >> waveShift_, present - lanes};
   }
 
@@ -218,6 +231,9 @@ class Runner {
   }
 
   void assign(const Step& step) const {
+    if (census_.lanes == uint64_t{kGroupLanes} * std::popcount(machine_.groups)) {
+      return copy_(step, machine_.groups);
+    }
     alignas(64) static constexpr std::array<Word, kGroupLanes> kLaneBits{
         0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
         0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
@@ -315,6 +331,7 @@ class Runner {
   void admit(const Step& step, BranchState& state, uint64_t* slot) {
     bool anyLeft = false;
     split(step, slot, anyLeft);
+    if (machine_.groups == 0) return;
     state.takenLanes += census_.lanes;
     if (census_.maskedLanes == 0) return;
     for (uint32_t i = 0; i < words(); ++i) {
@@ -357,10 +374,14 @@ class Runner {
   uint64_t* const active_;
   const uint64_t* const running_;
   uint64_t* const real_;
+  const Kernel copy_ = kernelFor(Opcode::Copy);
   const Runs waves_;
   const Runs quads_{kQuadLanes};
   const uint32_t waveShift_;
   LaneMask alive_;
+  // Of the last active mask that was not empty.
+  Bits counted_{};
+  GroupSet countedGroups_ = 0;
   Census census_;
   uint64_t steps_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "sim/shader/lower/lowering.hpp"
 
+#include <utility>
+
 namespace matiz::sim {
 namespace {
 
@@ -71,6 +73,9 @@ void Lowering::check(HazardKind kind, Predicate predicate, std::array<Register, 
   const std::optional<uint32_t> added =
       addCheck(kind, {.predicate = predicate, .shownKind = shownKind, .subject = subject});
   if (!added) return;
+  // A vector over a scalar asks the same of it for each component.
+  const auto question = std::tuple(current, code.flows.size(), tested);
+  if (std::exchange(lastQuestion_, question) == question) return;
   Scalars operands{tested[0], tested[1] ? tested[1] : tested[0]};
   operands.insert(operands.end(), shown.begin(), shown.end());
   emit.effect(Opcode::Check, std::move(operands), *added);

@@ -90,6 +90,7 @@ struct Lowering {
   uint32_t hazardAt(Range range, HazardKind kind);
 
   ir::Folder folder_;
+  std::tuple<ir::ValueId, size_t, std::array<Register, 2>> lastQuestion_;
   std::map<std::pair<uint32_t, HazardKind>, uint32_t> hazardsByPosition_;
   std::map<std::tuple<std::string, uint32_t, HazardKind>, uint32_t> hazardsByLine_;
 };

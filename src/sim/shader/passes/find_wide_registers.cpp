@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/shader/passes/lifetimes.hpp"
 #include "sim/shader/passes/passes.hpp"
 
 namespace matiz::sim {
@@ -8,7 +9,15 @@ namespace {
 
 class WidthAnalysis {
  public:
-  explicit WidthAnalysis(Code& code) : code_(code), diverges_(code.scopes.size()) {}
+  explicit WidthAnalysis(Code& code)
+      : code_(code),
+        lifetimes_(lifetimesOf(code)),
+        diverges_(code.scopes.size()),
+        loopEnds_(code.scopes.size()) {
+    for (uint32_t at = 0; at < code.body.size(); ++at) {
+      if (code.body[at].opcode == Opcode::Repeat) loopEnds_[code.body[at].scope.index] = at;
+    }
+  }
 
   void run() {
     while (std::exchange(changed_, false)) {
@@ -22,16 +31,18 @@ class WidthAnalysis {
   }
 
  private:
-  /// Whether only some of the lanes of the scope at `depth` may be active in `inner`.
-  bool divergesBelow(uint32_t depth, ScopeId inner) const {
+  /// Whether some lanes of the scope at `depth` may be idle in `inner`, and come back in time to
+  /// matter: lanes that have left a loop do not, unless it ends before `until`.
+  bool divergesBelow(uint32_t depth, ScopeId inner, uint32_t until = UINT32_MAX) const {
     for (; code_.scopes[inner].depth > depth; inner = code_.scopes[inner].parent) {
-      if (diverges_[inner.index]) return true;
+      if (diverges_[inner.index] && loopEnds_[inner.index] < until) return true;
     }
     return false;
   }
 
   bool assignsToSome(const Operation& assign) const {
-    return divergesBelow(code_.registers[assign.results[0]].depth, assign.scope);
+    const Register home = assign.results[0];
+    return divergesBelow(code_.registers[home].depth, assign.scope, lifetimes_[home.index].last);
   }
 
   bool differsByLane(const Operation& operation) const {
@@ -62,7 +73,9 @@ class WidthAnalysis {
   }
 
   Code& code_;
+  std::vector<Lifetime> lifetimes_;
   std::vector<bool> diverges_;
+  std::vector<uint32_t> loopEnds_;  ///< 0 for a scope that is no loop.
   bool changed_ = true;
 };
 

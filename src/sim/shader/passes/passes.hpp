@@ -22,6 +22,9 @@ void fuseProducts(Code& code);
 /// Lets operations read the source of a Copy, wherever that still has the value.
 void forwardCopies(Code& code);
 
+/// Lets an operation write straight to the home or output that its result is copied to.
+void computeInPlace(Code& code);
+
 /// Gives each register its place, reusing the latest that became free, which is still in the cache.
 void allocateRegisters(Code& code);
 
