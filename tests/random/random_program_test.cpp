@@ -9,6 +9,7 @@
 #include <gtest/gtest.h>
 
 #include "api/program_scene.hpp"
+#include "sim/simulate.hpp"
 #include "support/frames/shared_device.hpp"
 #include "support/glslang.hpp"
 #include "support/tint.hpp"
@@ -82,6 +83,16 @@ TEST(RandomPrograms, AgreeBetweenBackEnds) {
       continue;
     SCOPED_TRACE("seed " + std::to_string(seed));
     EXPECT_NO_THROW(compare(seed));
+  }
+}
+
+TEST(RandomPrograms, AgreeWithTheSimulator) {
+  device::Device* gles = sharedDevice(device::Backend::Gles);
+  if (gles == nullptr) GTEST_SKIP() << "this needs GLES";
+  for (const uint32_t seed : seeds()) {
+    const frame::Frame frame = api::sceneOf(randomProgram(seed), {.size = kSize}).frame;
+    const frame::Image ours = sim::simulate(frame).memory.read(frame.output, 0);
+    EXPECT_GE(matchingShare(ours, renderOn(*gles, frame)), 0.99) << "seed " << seed;
   }
 }
 
