@@ -74,12 +74,11 @@ RenderProgram sumOfWaves(int nodes) {
   return onAMesh(terms[0]);
 }
 
-/// Every node takes the one before it, and a third are sines.
+/// Every node takes the one before it, and a third are sines. The rest each take a constant of
+/// their own, which is the most that memory has to hold.
 RenderProgram chain(int nodes) {
-  const Node uv = attribute("uv", vec2);
-  const Node y = uv.y();
-  Node value = uv.x();
-  for (int i = 0; i < nodes / 3; ++i) value = value.mul(y).add(y).sin();
+  Node value = attribute("uv", vec2).x();
+  for (int i = 0; i < nodes / 3; ++i) value = value.mul(i + 0.25).add(i + 0.5).sin();
   return onAMesh(value);
 }
 

@@ -36,7 +36,8 @@ void ExpressionWriter::definition(ValueId id) {
     case Op::Swizzle:
       operand(operands[0], Precedence::Primary);
       text_ += '.';
-      text_ += instruction.swizzle().letters();
+      for (uint32_t i = 0; i < instruction.swizzle().size(); ++i)
+        text_ += "xyzw"[instruction.swizzle()[i]];
       return;
     case Op::Convert:
     case Op::Construct: return call(symbols_[instruction.type], operands);
@@ -55,7 +56,8 @@ bool ExpressionWriter::mixesShapes(Op op) const {
 }
 
 void ExpressionWriter::operand(ValueId id, Precedence parent, Side side) {
-  const bool isWrapped = needsParentheses(precedence(id), parent, side);
+  const Precedence own = precedence(id);
+  const bool isWrapped = own != Precedence::Primary && needsParentheses(own, parent, side);
   if (isWrapped) text_ += '(';
   value(id);
   if (isWrapped) text_ += ')';

@@ -54,6 +54,11 @@ class ExpressionWriter {
   void index(const ir::Instruction& instruction);
 };
 
+/// In bytes, as a first guess.
+inline size_t likelyTextSize(const ir::Module& module) {
+  return 1024 + (size_t{6} * module.instructions.size());
+}
+
 /// The type of a value, or of what a pointer points at.
 ir::TypeId valueTypeOf(const ir::Module& module, ir::ValueId id);
 

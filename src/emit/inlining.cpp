@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash_set.hpp"
 #include "emit/conflicts.hpp"
 #include "ir/texture_call.hpp"
 #include "ir/walk.hpp"
@@ -44,8 +45,8 @@ class Planner {
         sites_(decisions.size()),
         conflicts_(module) {}
 
-  void run() {
-    for (const FunctionId function : reachableFunctions(module_)) {
+  void run(const std::vector<FunctionId>& functions) {
+    for (const FunctionId function : functions) {
       planBlock(module_[function].body, 0);
       conflicts_.finishFunction(function);
     }
@@ -94,16 +95,22 @@ class Planner {
       useOperands(instruction, {position, block, isYield ? yieldDepth + 1 : 1}, 1);
       if (!isYield) ++summary.statements;
     }
-    summary.cost = std::min(kTooCostly, summary.cost + own.cost + costOf(instruction));
+    if (openChoices_ != 0) {
+      summary.cost = std::min(kTooCostly, summary.cost + own.cost + costOf(instruction));
+    }
     summary.limit = std::min(summary.limit, own.limit);
   }
 
   Summary planNested(const Instruction& instruction, uint32_t depth) {
     Summary all;
+    if (instruction.blocks.empty()) return all;
+    const uint32_t isChoice = instruction.type != kVoid ? 1 : 0;
+    openChoices_ += isChoice;
     for (size_t i = instruction.blocks.size(); i-- > 0;) {
       const Summary one = planBlock(instruction.blocks[i], depth);
       all = {all.statements + one.statements, all.cost + one.cost, std::min(all.limit, one.limit)};
     }
+    openChoices_ -= isChoice;
     return all;
   }
 
@@ -236,6 +243,7 @@ class Planner {
   std::vector<Site> sites_;
   Conflicts conflicts_;
   Position position_ = kNever;
+  uint32_t openChoices_ = 0;  ///< Costs matter only inside an If with a result.
   bool isInRoot_ = false;
 };
 
@@ -243,11 +251,17 @@ class Planner {
 
 Inlining::Inlining(const Module& module, Selection selection)
     : module_(module), decisions_(module.instructions.size()) {
-  Planner(module, selection, decisions_).run();
+  HashSet<FunctionId> all;
+  for (const EntryPoint& entry : module.entryPoints) {
+    all.insertAll(functions_.emplace_back(reachableFunctions(module, entry.function)));
+  }
+  allFunctions_.assign(all.begin(), all.end());
+  Planner(module, selection, decisions_).run(allFunctions_);
 }
 
 std::vector<ValueId> Inlining::statementsOf(BlockId block) const {
   std::vector<ValueId> statements;
+  statements.reserve(module_[block].instructions.size());
   for (const ValueId id : module_[block].instructions) {
     if ((*this)[id].placement == Placement::Statement) statements.push_back(id);
   }

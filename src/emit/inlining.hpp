@@ -50,10 +50,18 @@ class Inlining {
   const Decision& operator[](ir::ValueId id) const { return decisions_[id.index]; }
   bool isInline(ir::ValueId id) const { return (*this)[id].placement == Placement::Inline; }
   std::vector<ir::ValueId> statementsOf(ir::BlockId block) const;
+  /// What one of the module's entry points reaches, callees first.
+  const std::vector<ir::FunctionId>& functionsOf(const ir::EntryPoint& entry) const {
+    return functions_[&entry - module_.entryPoints.data()];
+  }
+  /// The same over all of them.
+  const std::vector<ir::FunctionId>& functions() const { return allFunctions_; }
 
  private:
   const ir::Module& module_;
   std::vector<Decision> decisions_;
+  std::vector<std::vector<ir::FunctionId>> functions_;
+  std::vector<ir::FunctionId> allFunctions_;
 };
 
 /// What the Yield that ends `block` gives, if it ends in one.

@@ -4,9 +4,10 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "base/hash_map.hpp"
+#include "base/small_vector.hpp"
 #include "emit/position.hpp"
 
 namespace matiz::emit {
@@ -34,8 +35,8 @@ class Namer {
 
  private:
   struct Scope {
-    Position start = 0;
-    size_t firstClaim = 0;
+    Position start;
+    size_t firstClaim;
   };
 
   /// What to put back when the scope closes.
@@ -44,13 +45,15 @@ class Namer {
     Position hiddenLastUse = 0;
   };
 
+  std::string variantOf(const std::string& stem, bool isReserved);
+
   Predicate isReserved_;
   Respell respell_;
   /// 0 for a name that is not taken.
-  std::unordered_map<std::string, Position> lastUses_;
+  HashMap<std::string, Position> lastUses_;
   std::vector<Claim> claims_;
-  std::vector<Scope> scopes_;
-  std::unordered_map<std::string, uint32_t> lastSuffix_;
+  SmallVector<Scope, 8> scopes_;
+  HashMap<std::string, uint32_t> lastSuffix_;
 };
 
 }  // namespace matiz::emit

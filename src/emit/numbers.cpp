@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <string_view>
 
@@ -15,7 +16,14 @@ void appendFloat(std::string& text, float value) {
     text += value < 0 ? "-3.4028234e38" : "3.4028234e38";
     return;
   }
-  const bool isPlain = size == 0 || (size >= 1e-4F && size < 1e8F);
+  if (size < 1e6F && size == static_cast<float>(static_cast<uint32_t>(size))) {
+    // Most literals are small whole numbers, which need no search for their shortest digits.
+    if (std::signbit(value)) text += '-';
+    text += std::to_string(static_cast<uint32_t>(size));
+    text += ".0";
+    return;
+  }
+  const bool isPlain = size >= 1e-4F && size < 1e8F;
   std::array<char, 32> buffer;
   const char* end =
       std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,

@@ -17,8 +17,8 @@ Symbols::Symbols(const Module& module, const Inlining& inlining)
       isFunctionAdded_(module.functions.size()),
       isTypeAdded_(module.types.size()),
       isRootValue_(module.instructions.size()),
-      valueNames_(module.instructions.size()) {
-  for (const ValueId id : module[module.root].instructions) isRootValue_[id.index] = true;
+      valueNames_(module.instructions.size(), names_.emplace()) {
+  for (const ValueId id : module[module.root].instructions) isRootValue_[id.index] = 1;
 }
 
 const std::string& Symbols::operator[](TypeId id) const {
@@ -63,13 +63,13 @@ void Symbols::collect(ValueId id, References& references) {
   if (instruction.op == Op::Call) references.callees.insert(instruction.callee());
   addType(instruction.type);
   for (const ValueId operand : instruction.operands) {
-    if (isRootValue_[operand.index]) references.rootValues.insert(operand);
+    if (isRootValue_[operand.index] != 0) references.rootValues.insert(operand);
     addType(module_[operand].type);
   }
 }
 
-void Symbols::addFunctions(FunctionId root) {
-  for (const FunctionId id : reachableFunctions(module_, root)) {
+void Symbols::addFunctions(const std::vector<FunctionId>& calleesFirst) {
+  for (const FunctionId id : calleesFirst) {
     if (isFunctionAdded_[id.index]) continue;
     isFunctionAdded_[id.index] = true;
     functions_.push_back(id);
@@ -79,18 +79,17 @@ void Symbols::addFunctions(FunctionId root) {
   }
 }
 
-void Symbols::addType(TypeId id) {
-  if (!id || isTypeAdded_[id.index]) return;
-  isTypeAdded_[id.index] = true;
+void Symbols::addNewType(TypeId id) {
+  isTypeAdded_[id.index] = 1;
   const Type& type = module_[id];
   addType(type.element);
   for (const Member& member : type.members) addType(member.type);
   types_.push_back(id);
 }
 
-std::unordered_set<std::string_view> Symbols::namesUsedBy(FunctionId function) const {
+HashSet<std::string_view> Symbols::namesUsedBy(FunctionId function) const {
   const References& references = references_[function.index];
-  std::unordered_set<std::string_view> names = references.builtins;
+  HashSet<std::string_view> names = references.builtins;
   for (const ValueId value : references.rootValues) {
     if (!(*this)[value].empty()) names.insert((*this)[value]);
   }

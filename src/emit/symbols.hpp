@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
+#include "base/hash_set.hpp"
 #include "emit/inlining.hpp"
 
 namespace matiz::emit {
@@ -26,7 +27,7 @@ class Symbols {
   /// Each after those that it holds.
   const std::vector<ir::TypeId>& types() const { return types_; }
 
-  const std::string& operator[](ir::ValueId id) const { return valueNames_[id.index]; }
+  const std::string& operator[](ir::ValueId id) const { return names_[valueNames_[id.index]]; }
   const std::string& operator[](ir::FunctionId id) const { return functionNames_[id.index]; }
   const std::string& operator[](ir::TypeId id) const;
   const std::vector<std::string>& memberNames(ir::TypeId structure) const;
@@ -35,14 +36,16 @@ class Symbols {
   /// What is written after an index into `array`.
   virtual std::string_view afterIndex(const ir::Type& /*array*/) const { return {}; }
 
-  void setName(ir::ValueId id, std::string name) { valueNames_[id.index] = std::move(name); }
+  void setName(ir::ValueId id, std::string name) {
+    valueNames_[id.index] = names_.add(std::move(name));
+  }
 
  protected:
   /// What the text of one function, or of the root block, refers to.
   struct References {
-    std::unordered_set<std::string_view> builtins;
-    std::unordered_set<ir::ValueId> rootValues;
-    std::unordered_set<ir::FunctionId> callees;
+    HashSet<std::string_view> builtins;
+    HashSet<ir::ValueId> rootValues;
+    HashSet<ir::FunctionId> callees;
   };
 
   Symbols(const ir::Module& module, const Inlining& inlining);
@@ -55,11 +58,13 @@ class Symbols {
 
   // These also add the types that they meet.
   void collect(ir::ValueId id, References& references);
-  void addFunctions(ir::FunctionId root);  ///< And all that it calls.
-  void addType(ir::TypeId id);
+  void addFunctions(const std::vector<ir::FunctionId>& calleesFirst);
+  void addType(ir::TypeId id) {
+    if (id && isTypeAdded_[id.index] == 0) addNewType(id);
+  }
 
   /// The names that the locals of `function` must not hide.
-  std::unordered_set<std::string_view> namesUsedBy(ir::FunctionId function) const;
+  HashSet<std::string_view> namesUsedBy(ir::FunctionId function) const;
 
   const ir::Module& module_;
   const Inlining& inlining_;
@@ -69,12 +74,16 @@ class Symbols {
   mutable std::unordered_map<ir::TypeId, std::vector<std::string>> memberNames_;
 
  private:
+  void addNewType(ir::TypeId id);
+
   std::vector<ir::FunctionId> functions_;
   std::vector<ir::TypeId> types_;
   std::vector<bool> isFunctionAdded_;
-  std::vector<bool> isTypeAdded_;
-  std::vector<bool> isRootValue_;
-  std::vector<std::string> valueNames_;
+  // Bytes, since each operand asks.
+  std::vector<uint8_t> isTypeAdded_;
+  std::vector<uint8_t> isRootValue_;
+  Arena<std::string> names_;
+  std::vector<Id<std::string>> valueNames_;  ///< Most values share the empty name.
 };
 
 }  // namespace matiz::emit

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
+#include "base/hash_map.hpp"
 #include "glsl/conversions.hpp"
 #include "glsl/later_functions.hpp"
 #include "glsl/operators.hpp"
@@ -78,17 +78,16 @@ struct Builtin {
   }
 };
 
-std::unordered_map<std::string_view, Builtin> makeBuiltins() {
+HashMap<std::string_view, Builtin> makeBuiltins() {
   using enum ScalarKind;
-  std::unordered_map<std::string_view, Builtin> table{
-      {"modf", {{}, expandModf}},
-      {"matrixCompMult", {{}, expandMatrixCompMult, false}},
-      {"outerProduct", {{}, expandOuterProduct}},
-      {"floatBitsToInt", {{}, expandBitcast<Float, Int>}},
-      {"floatBitsToUint", {{}, expandBitcast<Float, Uint>}},
-      {"intBitsToFloat", {{}, expandBitcast<Int, Float>}},
-      {"uintBitsToFloat", {{}, expandBitcast<Uint, Float>}},
-  };
+  HashMap<std::string_view, Builtin> table;
+  table["modf"] = {{}, expandModf};
+  table["matrixCompMult"] = {{}, expandMatrixCompMult, false};
+  table["outerProduct"] = {{}, expandOuterProduct};
+  table["floatBitsToInt"] = {{}, expandBitcast<Float, Int>};
+  table["floatBitsToUint"] = {{}, expandBitcast<Float, Uint>};
+  table["intBitsToFloat"] = {{}, expandBitcast<Int, Float>};
+  table["uintBitsToFloat"] = {{}, expandBitcast<Uint, Float>};
   for (const auto& [name, expansion] : laterFunctions()) {
     table[name] = {.expansion = expansion, .needsEs310 = true};
   }
@@ -102,8 +101,8 @@ std::unordered_map<std::string_view, Builtin> makeBuiltins() {
   return table;
 }
 
-const std::unordered_map<std::string_view, Builtin>& builtins() {
-  static const std::unordered_map<std::string_view, Builtin> kBuiltins = makeBuiltins();
+const HashMap<std::string_view, Builtin>& builtins() {
+  static const HashMap<std::string_view, Builtin> kBuiltins = makeBuiltins();
   return kBuiltins;
 }
 
@@ -145,8 +144,7 @@ bool fits(const Context& context, const ir::OpInfo& row, const CallSite& call) {
 }
 
 /// GLSL's geometric functions take scalars too: as vectors along x, they give the same answer.
-ValueId applyToScalars(const ir::Builder& builder, const ir::OpInfo& row,
-                       std::vector<ValueId> values) {
+ValueId applyToScalars(const ir::Builder& builder, const ir::OpInfo& row, ir::Operands values) {
   if (row.op == Op::Dot) return builder.op(Op::Multiply, std::move(values));
   if (row.op == Op::Normalize) return builder.op(Op::Sign, std::move(values));
   for (size_t i = 0; i < values.size(); ++i) {
@@ -171,7 +169,7 @@ ValueId applyRow(Context& context, const ir::OpInfo& row, const CallSite& call) 
                           call.name);
     }
   }
-  std::vector<ValueId> values(call.arguments.size());
+  ir::Operands values(call.arguments.size());
   std::ranges::transform(call.arguments, values.begin(), &Argument::value);
   const ir::Builder builder = context.at(call.span);
   return isScalarGeometry ? applyToScalars(builder, row, std::move(values))
@@ -213,9 +211,9 @@ Error noOverload(const Context& context, const CallSite& call) {
 }  // namespace
 
 std::optional<Operand> callBuiltin(Context& context, const CallSite& call) {
-  const auto found = builtins().find(call.name);
-  if (found == builtins().end()) return callTextureFunction(context, call);
-  const Builtin& builtin = found->second;
+  const Builtin* found = builtins().find(call.name);
+  if (found == nullptr) return callTextureFunction(context, call);
+  const Builtin& builtin = *found;
   if (builtin.needsEs310 && !context.features.es310) {
     throw context.error(call.span, "'{}' needs GLSL ES 3.10 or desktop GLSL", call.name);
   }
@@ -236,8 +234,7 @@ std::optional<Operand> callBuiltin(Context& context, const CallSite& call) {
 }
 
 bool isBuiltinFunction(const Features& features, std::string_view name) {
-  const auto found = builtins().find(name);
-  if (found != builtins().end()) return found->second.isIn(features);
+  if (const Builtin* builtin = builtins().find(name)) return builtin->isIn(features);
   return std::ranges::count(textureFunctionNames(features), name) != 0;
 }
 

@@ -114,7 +114,7 @@ void settleAsDeclared(Context& context, ValueId handle, const Argument& argument
                argument.span);
 }
 
-void passByValue(Context& context, Argument& argument, TypeId type, std::vector<ValueId>& values) {
+void passByValue(Context& context, Argument& argument, TypeId type, ir::Operands& values) {
   settleChannel(context, argument, type);
   const ValueId data = coerce(context, argument, type, "this argument").value;
   if (data) values.push_back(data);
@@ -132,7 +132,7 @@ void passByValue(Context& context, Argument& argument, TypeId type, std::vector<
 Operand callFunction(Context& context, Signature& callee, const CallSite& call) {
   const ir::Builder builder = context.at(call.span);
   const uint32_t writesAtCall = context.writes;
-  std::vector<ValueId> values;
+  ir::Operands values;
   std::vector<std::pair<const Operand*, ValueId>> copies;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Parameter& parameter = callee.parameters[i];

@@ -11,9 +11,8 @@ namespace matiz::glsl {
 namespace {
 
 /// The scalars and vectors of `kind` that hold the first `wanted` components of the arguments.
-std::vector<ValueId> gather(Context& context, const CallSite& call, ScalarKind kind,
-                            uint32_t wanted) {
-  std::vector<ValueId> parts;
+ir::Operands gather(Context& context, const CallSite& call, ScalarKind kind, uint32_t wanted) {
+  ir::Operands parts;
   parts.reserve(call.arguments.size());
   uint32_t missing = wanted;
   for (const Argument& argument : call.arguments) {
@@ -45,16 +44,15 @@ ValueId constructVector(Context& context, const ir::Type& type, const CallSite& 
   if (call.arguments.size() == 1 && context.module[first.type].kind == TypeKind::Scalar) {
     return builder.spread(convert(builder, type.scalar, first.value), type.width);
   }
-  std::vector<ValueId> parts = gather(context, call, type.scalar, type.width);
+  ir::Operands parts = gather(context, call, type.scalar, type.width);
   if (parts.size() == 1) return parts[0];
   return builder.construct(ir::vectorType(type.scalar, type.width), std::move(parts));
 }
 
-std::vector<ValueId> diagonalColumns(const ir::Builder& builder, const ir::Type& type,
-                                     ValueId scalar) {
-  std::vector<ValueId> columns;
+ir::Operands diagonalColumns(const ir::Builder& builder, const ir::Type& type, ValueId scalar) {
+  ir::Operands columns;
   for (uint32_t column = 0; column < type.count; ++column) {
-    std::vector<ValueId> components(type.width, builder.zero(ir::kFloat));
+    ir::Operands components(type.width, builder.zero(ir::kFloat));
     if (column < type.width) components[column] = scalar;
     columns.push_back(builder.construct(type.element, std::move(components)));
   }
@@ -62,13 +60,12 @@ std::vector<ValueId> diagonalColumns(const ir::Builder& builder, const ir::Type&
 }
 
 /// The columns of `source`, cut down or filled out from the identity.
-std::vector<ValueId> resizedColumns(const ir::Builder& builder, const ir::Type& type,
-                                    ValueId source) {
+ir::Operands resizedColumns(const ir::Builder& builder, const ir::Type& type, ValueId source) {
   const ir::Type& from = builder.module().typeOf(source);
-  std::vector<ValueId> columns;
+  ir::Operands columns;
   for (uint32_t column = 0; column < type.count; ++column) {
     const uint32_t kept = column < from.count ? std::min(from.width, type.width) : 0;
-    std::vector<ValueId> parts;
+    ir::Operands parts;
     if (kept > 0) {
       const ValueId whole = builder.index(source, builder.number(ir::kInt, column));
       parts.push_back(builder.swizzle(whole, ir::Swizzle::first(kept)));
@@ -83,10 +80,10 @@ std::vector<ValueId> resizedColumns(const ir::Builder& builder, const ir::Type& 
 }
 
 /// Deals scalars and vectors out into columns, splitting those that straddle two.
-std::vector<ValueId> packedColumns(const ir::Builder& builder, const ir::Type& type,
-                                   const std::vector<ValueId>& parts) {
-  std::vector<ValueId> columns;
-  std::vector<ValueId> pieces;
+ir::Operands packedColumns(const ir::Builder& builder, const ir::Type& type,
+                           const ir::Operands& parts) {
+  ir::Operands columns;
+  ir::Operands pieces;
   uint32_t filled = 0;
   for (const ValueId part : parts) {
     const uint32_t width = builder.module().typeOf(part).width;
@@ -124,7 +121,7 @@ ValueId constructMatrix(Context& context, TypeId matrix, const CallSite& call) {
     }
   }
   const uint32_t scalars = type.count * type.width;
-  std::vector<ValueId> parts = gather(context, call, ScalarKind::Float, scalars);
+  ir::Operands parts = gather(context, call, ScalarKind::Float, scalars);
   if (parts.size() != scalars) parts = packedColumns(builder, type, parts);
   return builder.construct(matrix, std::move(parts));
 }
@@ -137,7 +134,7 @@ ValueId constructAggregate(Context& context, TypeId aggregate, const CallSite& c
     throw context.error(call.span, "'{}' needs {} arguments, but has {}", context.nameOf(aggregate),
                         count, call.arguments.size());
   }
-  std::vector<ValueId> parts(count);
+  ir::Operands parts(count);
   for (size_t i = 0; i < count; ++i) {
     parts[i] = coerce(context, call.arguments[i], isArray ? type.element : type.members[i].type,
                       isArray ? "this element" : "this member")

@@ -10,7 +10,9 @@ namespace matiz::glsl {
 namespace {
 
 Keyword classify(const Token& token, const Features& features) {
-  const KeywordInfo* info = token.kind == TokenKind::Word ? findKeyword(token.text) : nullptr;
+  // Most tokens, and many names, are one character; no keyword is.
+  if (token.text.size() < 2 || token.kind != TokenKind::Word) return Keyword::None;
+  const KeywordInfo* info = findKeyword(token.text);
   if (info == nullptr) return Keyword::None;
   if (!features.es100) return info->es300;
   if (!features.es300) return info->es100;

@@ -1,13 +1,14 @@
 #include "glsl/functions.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "base/limits.hpp"
+#include "base/small_vector.hpp"
 #include "glsl/builtin_functions.hpp"
 #include "glsl/statements.hpp"
 #include "glsl/type_syntax.hpp"
 #include "glsl/uniforms.hpp"
-#include "ir/rewrite.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -42,6 +43,7 @@ std::vector<Parameter> parseParameters(Context& context) {
   if (cursor.peek().text == "void" && cursor.at(TokenKind::RightParen, 1)) cursor.next();
   std::vector<Parameter> parameters;
   if (cursor.accept(TokenKind::RightParen)) return parameters;
+  parameters.reserve(4);
   do {
     parameters.push_back(parseParameter(context));
   } while (cursor.accept(TokenKind::Comma));
@@ -138,21 +140,29 @@ Symbol addParameter(Context& context, ir::FunctionId function, const Parameter& 
 
 /// Each `in` parameter was copied to a variable in case the body assigned it. This reads those
 /// that it never did from the parameter itself.
-void dropUnwrittenCopies(ir::Module& module, BlockId body, const std::vector<ValueId>& copies) {
-  if (copies.empty()) return;
-  ir::rewrite(module, body, [&](const ir::Builder& builder, ValueId id) {
+void dropUnwrittenCopies(ir::Module& module, BlockId block, std::span<const ValueId> copies) {
+  const auto isValue = [&](ValueId id) { return module.typeOf(id).kind != TypeKind::Pointer; };
+  // A copy, and each load from one, gives way to its operand.
+  const auto isDropped = [&](ValueId id) {
+    const ir::Instruction& instruction = module[id];
+    if (instruction.op == Op::Load) return isValue(instruction.operands[0]);
+    return instruction.op == Op::Variable && std::ranges::binary_search(copies, id);
+  };
+  std::vector<ValueId>& list = module[block].instructions;
+  size_t kept = 0;
+  for (const ValueId id : list) {
     ir::Instruction& instruction = module[id];
-    const Op op = instruction.op;
-    if (op == Op::Variable && std::ranges::binary_search(copies, id))
-      return instruction.operands[0];
-    if ((op == Op::Load || op == Op::Member || op == Op::Index) &&
-        module.typeOf(instruction.operands[0]).kind != TypeKind::Pointer) {
-      if (op == Op::Load) return instruction.operands[0];
-      const ir::Type& type = module[instruction.type];
-      if (type.kind == TypeKind::Pointer) instruction.type = type.element;
+    for (ValueId& operand : instruction.operands) {
+      if (isDropped(operand)) operand = module[operand].operands[0];
     }
-    return builder.keep(id);
-  });
+    for (const BlockId nested : instruction.blocks) dropUnwrittenCopies(module, nested, copies);
+    const bool isPart = instruction.op == Op::Member || instruction.op == Op::Index;
+    if (isPart && !isValue(id) && isValue(instruction.operands[0])) {
+      instruction.type = module[instruction.type].element;
+    }
+    if (!isDropped(id)) list[kept++] = id;
+  }
+  list.resize(kept);
 }
 
 void parseDefinition(Context& context, Signature& signature) {
@@ -160,8 +170,7 @@ void parseDefinition(Context& context, Signature& signature) {
   context.function = &signature;
   context.block = body;
   context.scopes.push();
-  std::vector<Symbol*> symbols;
-  symbols.reserve(signature.parameters.size());
+  SmallVector<Symbol*, 8> symbols;
   for (const Parameter& parameter : signature.parameters) {
     Symbol symbol = addParameter(context, signature.function, parameter);
     symbols.push_back(parameter.name.empty() ? &context.scopes.add(std::move(symbol))
@@ -177,12 +186,12 @@ void parseDefinition(Context& context, Signature& signature) {
     context.at(end).jump(Op::Return, context.at(end).zero(signature.result.type));
   }
 
-  std::vector<ValueId> copies;
+  SmallVector<ValueId, 8> copies;
   for (const Symbol* symbol : symbols) {
     const bool isCopy = symbol->isPlace && context.module[symbol->value].op == Op::Variable;
     if (isCopy && !symbol->isWritten) copies.push_back(symbol->value);
   }
-  dropUnwrittenCopies(context.module, body, copies);
+  if (!copies.empty()) dropUnwrittenCopies(context.module, body, copies);
   context.scopes.pop();
   context.block = context.module.root;
   context.function = nullptr;

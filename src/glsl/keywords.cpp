@@ -1,11 +1,11 @@
 #include "glsl/keywords.hpp"
 
-#include <deque>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
+
+#include "base/hash_map.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -78,15 +78,10 @@ class KeywordTable {
     for (const auto& [word, keyword] : kLaterWords) words_[word].later = keyword;
   }
 
-  const KeywordInfo* find(std::string_view word) const {
-    const auto found = words_.find(word);
-    return found == words_.end() ? nullptr : &found->second;
-  }
+  const KeywordInfo* find(std::string_view word) const { return words_.find(word); }
 
  private:
-  void add(std::string word, const KeywordInfo& info) {
-    words_[madeWords_.emplace_back(std::move(word))] = info;
-  }
+  void add(std::string_view word, const KeywordInfo& info) { words_[word] = info; }
 
   void addValueTypes() {
     const ir::Types types;
@@ -126,8 +121,8 @@ class KeywordTable {
   }
 
   void addLaterTexture(const ir::TextureType& texture) {
-    const auto mark = [&](std::string word, Keyword keyword) {
-      KeywordInfo& info = words_[madeWords_.emplace_back(std::move(word))];
+    const auto mark = [&](std::string_view word, Keyword keyword) {
+      KeywordInfo& info = words_[word];
       info.texture = texture;
       info.later = keyword;
     };
@@ -144,8 +139,7 @@ class KeywordTable {
     addLaterTexture({.dimension = CubeArray, .depth = true});
   }
 
-  std::deque<std::string> madeWords_;
-  std::unordered_map<std::string_view, KeywordInfo> words_;
+  HashMap<std::string, KeywordInfo> words_;
 };
 
 }  // namespace

@@ -15,6 +15,18 @@ constexpr bool isLetter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
+constexpr std::array<bool, 256> kContinuesWord = [] {
+  std::array<bool, 256> table{};
+  for (char c = 0; c <= 'z'; ++c) {
+    table[static_cast<unsigned char>(c)] = isLetter(c) || isDigit(c);
+  }
+  return table;
+}();
+
+constexpr bool continuesWord(char c) {
+  return kContinuesWord[static_cast<unsigned char>(c)];
+}
+
 constexpr bool isNewline(char c) {
   return c == '\n' || c == '\r';
 }
@@ -25,8 +37,9 @@ constexpr std::array<std::string_view, 6> kUnicodeSpaces = {
     "\xC2\xA0", "\xE2\x80\x87", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xEF\xBB\xBF", "\xA0",
 };
 
-std::string withoutContinuations(std::string_view text) {
-  std::string joined(text);
+[[gnu::noinline]] std::string_view withoutContinuations(std::string_view text,
+                                                        std::deque<std::string>& madeText) {
+  std::string& joined = madeText.emplace_back(text);
   std::erase_if(joined, [](char c) { return c == '\\' || isNewline(c); });
   return joined;
 }
@@ -37,18 +50,29 @@ Lexer::Lexer(const SourceMap& sources, Range file, std::deque<std::string>& made
     : text_(sources.text(file)), sources_(&sources), madeText_(&madeText), origin_(file.begin) {}
 
 Token Lexer::next() {
-  bool followsSpace = skipSpace();
-  while (isNewline(at(position_))) {
-    ++position_;
-    atLineStart_ = true;
-    followsSpace = true;
-    skipSpace();
-  }
-  return scan(followsSpace);
+  Token token;
+  read(token);
+  return token;
 }
 
 Token Lexer::nextOnLine() {
-  return scan(skipSpace());
+  Token token{.followsSpace = skipSpace()};
+  scan(token);
+  return token;
+}
+
+bool Lexer::skipPast(std::string_view word) {
+  for (size_t found = 0; (found = text_.find(word, position_)) != std::string_view::npos;) {
+    const std::string_view before = text_.substr(0, found);
+    for (size_t slash = 0; (slash = before.find('/', position_)) != std::string_view::npos;) {
+      position_ = slash;
+      if (!skipComment()) ++position_;
+    }
+    if (position_ > found) continue;
+    position_ = found + word.size();
+    if (!continuesWord(at(found - 1)) && !continuesWord(at(position_))) return true;
+  }
+  return false;
 }
 
 std::optional<std::string_view> Lexer::headerName() {
@@ -108,12 +132,21 @@ bool Lexer::acceptIf(Predicate matches) {
   return true;
 }
 
+template <class Predicate>
+void Lexer::acceptWhile(Predicate matches) {
+  do {
+    size_t end = position_;
+    while (end < text_.size() && matches(text_[end])) ++end;
+    position_ = end;
+  } while (at(position_) == '\\' && acceptIf(matches));
+}
+
 bool Lexer::accept(char wanted) {
   return acceptIf([wanted](char c) { return c == wanted; });
 }
 
 /// Stops at a token or a newline, and says whether there was any space.
-bool Lexer::skipSpace() {
+[[gnu::noinline]] bool Lexer::skipSpace() {
   for (bool skipped = false;; skipped = true) {
     if (at(position_) == '\\') position_ = afterContinuations(position_);
     const char c = at(position_);
@@ -130,10 +163,11 @@ bool Lexer::skipSpace() {
 bool Lexer::skipComment() {
   const size_t begin = position_++;
   if (accept('/')) {
-    while (position_ < text_.size() && !isNewline(text_[position_])) {
-      const bool continues = text_[position_++] == '\\';
-      if (continues) position_ += newlineLength(position_);
+    size_t end = position_;
+    while (end < text_.size() && !isNewline(text_[end])) {
+      if (text_[end++] == '\\') end += newlineLength(end);
     }
+    position_ = end;
     return true;
   }
   if (accept('*')) {
@@ -160,25 +194,42 @@ bool Lexer::skipUnicodeSpace() {
   return false;
 }
 
-Token Lexer::scan(bool followsSpace) {
+/// Fills in a blank token where it stays, which is quicker than to copy one there.
+[[gnu::flatten]] void Lexer::read(Token& token) {
+  size_t end = position_;
+  for (char c = at(end); c == ' ' || c == '\t' || c == '\n'; c = at(++end)) {
+    if (c == '\n') atLineStart_ = true;
+  }
+  token.followsSpace = end != position_;
+  position_ = end;
+  // Only rarer kinds of space are left.
+  if (const char c = at(end); c <= ' ' || c == '/' || c == '\\' || c > '~') {
+    token.followsSpace = skipSpace() || token.followsSpace;
+    for (; isNewline(at(position_)); skipSpace()) {
+      ++position_;
+      atLineStart_ = token.followsSpace = true;
+    }
+  }
+  scan(token);
+}
+
+void Lexer::scan(Token& token) {
   const size_t begin = position_;
-  Token token{.startsLine = atLineStart_, .followsSpace = followsSpace};
+  token.startsLine = atLineStart_;
   if (begin < text_.size() && !isNewline(text_[begin])) {
     atLineStart_ = false;
     tokenIsSplit_ = false;
     token.kind = scanKind();
     token.text = {text_.data() + begin, position_ - begin};
-    if (tokenIsSplit_) token.text = madeText_->emplace_back(withoutContinuations(token.text));
+    if (tokenIsSplit_) token.text = withoutContinuations(token.text, *madeText_);
   }
   token.span = spanOf(begin, position_);
-  return token;
 }
 
 TokenKind Lexer::scanKind() {
   const char first = text_[position_++];
   if (isLetter(first)) {
-    while (acceptIf([](char c) { return isLetter(c) || isDigit(c); })) {
-    }
+    acceptWhile([](char c) { return continuesWord(c); });
     return TokenKind::Word;
   }
   if (isDigit(first) || (first == '.' && acceptIf(isDigit))) return scanNumber(first);
@@ -188,7 +239,7 @@ TokenKind Lexer::scanKind() {
 /// As in C, but for `0xE+1`, which is a sum.
 TokenKind Lexer::scanNumber(char first) {
   const bool isHex = first == '0' && (accept('x') || accept('X'));
-  while (acceptIf([](char c) { return isDigit(c) || isLetter(c) || c == '.'; })) {
+  while (acceptIf([](char c) { return continuesWord(c) || c == '.'; })) {
     const char last = text_[position_ - 1];
     if (!isHex && (last == 'e' || last == 'E')) {
       acceptIf([](char c) { return c == '+' || c == '-'; });

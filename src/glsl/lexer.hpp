@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/source.hpp"
 #include "glsl/token.hpp"
@@ -20,10 +21,28 @@ class Lexer {
   Lexer(const SourceMap& sources, Range file, std::deque<std::string>& madeText);
 
   Token next();
+  /// Appends tokens up to the first that `isWanted` refuses, which stays unread. It must refuse
+  /// End.
+  template <class Predicate>
+  void appendWhile(std::vector<Token>& tokens, const Predicate& isWanted) {
+    while (true) {
+      const size_t position = position_;
+      const bool atLineStart = atLineStart_;
+      read(tokens.emplace_back());
+      if (isWanted(tokens.back())) continue;
+      tokens.pop_back();
+      position_ = position;
+      atLineStart_ = atLineStart;
+      return;
+    }
+  }
   /// Gives End at the end of the line, and stays there.
   Token nextOnLine();
   /// Reads the `"name"` or `<name>` of an `#include`, marks and all.
   std::optional<std::string_view> headerName();
+
+  /// Moves past the next `word` outside comments, if there is one.
+  bool skipPast(std::string_view word);
 
   /// The line of the last token read.
   uint32_t line();
@@ -40,12 +59,15 @@ class Lexer {
   size_t afterContinuations(size_t position) const;
   template <class Predicate>
   bool acceptIf(Predicate matches);
+  template <class Predicate>
+  void acceptWhile(Predicate matches);
   bool accept(char wanted);
 
   bool skipSpace();
   bool skipComment();
   bool skipUnicodeSpace();
-  Token scan(bool followsSpace);
+  void read(Token& token);
+  void scan(Token& token);
   TokenKind scanKind();
   TokenKind scanNumber(char first);
   TokenKind scanOperator(char first);

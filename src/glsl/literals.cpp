@@ -53,7 +53,8 @@ ValueId readInteger(Context& context, const Token& token, bool isHexadecimal) {
 
 Operand readNumber(Context& context, const Token& token) {
   const bool isHexadecimal = token.text.starts_with("0x") || token.text.starts_with("0X");
-  const bool isFloat = !isHexadecimal && token.text.find_first_of(".eE") != std::string_view::npos;
+  const auto marksFloat = [](char c) { return c == '.' || c == 'e' || c == 'E'; };
+  const bool isFloat = !isHexadecimal && std::ranges::any_of(token.text, marksFloat);
   const ValueId value =
       isFloat ? readFloat(context, token) : readInteger(context, token, isHexadecimal);
   return {context.module[value].type, value, token.span, true};

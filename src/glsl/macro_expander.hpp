@@ -34,6 +34,8 @@ class MacroExpander {
       : sources_(sources), macros_(macros), input_(input), madeText_(madeText) {}
 
   Token next();
+  /// Whether the next token will come from the input.
+  bool isIdle() const { return contextDepth_ == 0 && !lookahead_; }
 
   /// Expands the rest of a directive's line, but for the name after each `defined`. Both the line
   /// and the result end with End.

@@ -24,13 +24,16 @@ ValueId fromRowMajor(const Context& context, const ir::Builder& builder, ValueId
 
 ir::Swizzle parseSwizzle(const Context& context, TypeId vector, const Token& name) {
   const uint32_t width = context.module[vector].width;
-  for (const std::string_view letters : {"xyzw", "rgba", "stpq"}) {
-    if (name.text.size() > 4 || name.text.find_first_not_of(letters) != std::string_view::npos) {
-      continue;
-    }
+  static constexpr std::string_view kSets[] = {"xyzw", "rgba", "stpq"};
+  for (const std::string_view letters : kSets) {
+    const auto componentOf = [&](char letter) {
+      return static_cast<uint32_t>(std::ranges::find(letters, letter) - letters.begin());
+    };
+    const auto isKnown = [&](char letter) { return componentOf(letter) < letters.size(); };
+    if (name.text.size() > 4 || !std::ranges::all_of(name.text, isKnown)) continue;
     ir::Swizzle swizzle;
     for (const char letter : name.text) {
-      const auto component = static_cast<uint32_t>(letters.find(letter));
+      const uint32_t component = componentOf(letter);
       if (component >= width) {
         throw context.error(name.span, "'{}' has no component '{}'", context.nameOf(vector),
                             letter);

@@ -25,13 +25,8 @@ constexpr size_t kTokensPerInclude = 256;
 constexpr std::string_view kLoopIndex = "UNROLLED_LOOP_INDEX";
 
 bool mentionsMainImage(const SourceMap& sources, Range file) {
-  constexpr std::string_view kName = "mainImage";
-  if (sources.text(file).find(kName) == std::string_view::npos) return false;
   std::deque<std::string> madeText;
-  Lexer lexer(sources, file, madeText);
-  Token token = lexer.next();
-  while (token.kind != TokenKind::End && token.text != kName) token = lexer.next();
-  return token.kind != TokenKind::End;
+  return Lexer(sources, file, madeText).skipPast("mainImage");
 }
 
 bool isReserved(std::string_view name) {
@@ -79,6 +74,7 @@ class Preprocessor final : MacroExpander::Input {
       const Token& token = result_.tokens.emplace_back(expander_.next());
       if (token.kind == TokenKind::End) break;
       if (token.kind >= TokenKind::Hash) throw sources_.error(token.span, describeStray(token));
+      copyPlainTokens();
     }
     for (size_t i = 0; i < presets.size(); ++i) {
       if (presetMacros[i]->wasExpanded) result_.usedPresets.push_back(presets[i]);
@@ -107,6 +103,16 @@ class Preprocessor final : MacroExpander::Input {
 
     bool isActive() const { return conditionals.empty() || conditionals.back().isActive; }
   };
+
+  /// Most of a shader has no directive and no macro, and can go straight to the result.
+  void copyPlainTokens() {
+    File& file = files_.back();
+    if (!expander_.isIdle() || !file.isActive() || file.loop) return;
+    file.lexer.appendWhile(result_.tokens, [&](const Token& token) {
+      if (token.kind == TokenKind::Word) return macros_.find(token.text) == nullptr;
+      return token.kind != TokenKind::End && token.kind < TokenKind::Hash;
+    });
+  }
 
   void predefine(Range file) {
     const Dialect dialect = options_.dialect;

@@ -35,7 +35,7 @@ bool mentions(const Unit& unit, std::string_view word) {
 
 bool hasFunction(const Unit& unit, std::string_view name) {
   const auto isHead = [&](const Token& first, const Token& second) {
-    return second.kind == TokenKind::LeftParen && first.text == name;
+    return first.text == name && second.kind == TokenKind::LeftParen;
   };
   return std::ranges::adjacent_find(unit.source.tokens, isHead) != unit.source.tokens.end();
 }

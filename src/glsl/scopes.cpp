@@ -6,7 +6,7 @@ namespace matiz::glsl {
 
 void Scopes::pop() {
   while (visible_.size() > starts_.back()) {
-    positions_[visible_.back()->name] = hidden_.back();
+    bindings_[visible_.back()->name] = hidden_.back();
     visible_.pop_back();
     hidden_.pop_back();
   }
@@ -14,26 +14,21 @@ void Scopes::pop() {
 }
 
 Symbol& Scopes::add(Symbol symbol) {
-  Symbol& added = symbols_.emplace_back(std::move(symbol));
-  size_t& position = positions_.try_emplace(added.name, kUnbound).first->second;
-  hidden_.push_back(std::exchange(position, visible_.size()));
+  Symbol& added = symbols_[symbols_.add(std::move(symbol))];
+  hidden_.push_back(std::exchange(bindings_[added.name], {&added, visible_.size()}));
   visible_.push_back(&added);
+  if (added.kind == Symbol::Kind::Struct) mayHaveStructs_ = true;
   return added;
 }
 
-size_t Scopes::positionOf(std::string_view name) const {
-  const auto found = positions_.find(name);
-  return found == positions_.end() ? kUnbound : found->second;
-}
-
 Symbol* Scopes::find(std::string_view name) const {
-  const size_t position = positionOf(name);
-  return position == kUnbound ? nullptr : visible_[position];
+  const Binding* binding = bindings_.find(name);
+  return binding == nullptr ? nullptr : binding->symbol;
 }
 
 Symbol* Scopes::findInCurrent(std::string_view name) const {
-  const size_t position = positionOf(name);
-  return position == kUnbound || position < starts_.back() ? nullptr : visible_[position];
+  const Binding* binding = bindings_.find(name);
+  return binding == nullptr || binding->position < starts_.back() ? nullptr : binding->symbol;
 }
 
 }  // namespace matiz::glsl

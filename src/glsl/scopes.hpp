@@ -1,12 +1,12 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "base/hash_map.hpp"
+#include "base/small_vector.hpp"
 #include "ir/module.hpp"
 
 namespace matiz::glsl {
@@ -52,20 +52,26 @@ class Scopes {
   Symbol* find(std::string_view name) const;
   Symbol* findInCurrent(std::string_view name) const;
 
+  /// False while no struct has been declared, which spares most names a search.
+  bool mayHaveStructs() const { return mayHaveStructs_; }
+
   /// The symbols of all open scopes, outermost first.
   std::span<Symbol* const> visible() const { return visible_; }
 
  private:
-  static constexpr size_t kUnbound = SIZE_MAX;
+  /// What a name stands for now, and its place in `visible_`.
+  struct Binding {
+    Symbol* symbol;
+    size_t position;
+  };
 
-  size_t positionOf(std::string_view name) const;
-
-  std::deque<Symbol> symbols_;
-  std::vector<Symbol*> visible_;
-  /// For each of `visible_`, the position of the symbol that it hides.
-  std::vector<size_t> hidden_;
-  std::vector<size_t> starts_{0};
-  std::unordered_map<std::string_view, size_t> positions_;
+  Arena<Symbol> symbols_;
+  SmallVector<Symbol*, 64> visible_;
+  /// For each of `visible_`, what it hides.
+  SmallVector<Binding, 64> hidden_;
+  SmallVector<size_t, 16> starts_{0};
+  HashMap<std::string_view, Binding> bindings_;
+  bool mayHaveStructs_ = false;
 };
 
 }  // namespace matiz::glsl

@@ -122,6 +122,7 @@ TypeId parseTypeName(Context& context) {
 
 bool atType(const Context& context) {
   if (!context.cursor.atName()) return isTypeKeyword(context.cursor.keyword());
+  if (!context.scopes.mayHaveStructs()) return false;
   const Symbol* symbol = context.scopes.find(context.cursor.peek().text);
   return symbol != nullptr && symbol->kind == Symbol::Kind::Struct;
 }

@@ -30,7 +30,7 @@ Resource addTexture(Context& context, const Declarator& declarator, TypeId sampl
     return samplerType ? Resource{.sampler = handle} : Resource{handle};
   }
   ir::Global& texture = addBoundGlobal(context, declarator, {.space = AddressSpace::Handle});
-  const std::string name = fmt::format("{}_sampler", declarator.name);
+  const std::string name = std::string(declarator.name).append("_sampler");
   const ValueId sampler =
       addBoundGlobal(context, {name, declarator.span, samplerType}, {.space = AddressSpace::Handle})
           .value;
@@ -89,8 +89,11 @@ Symbol& declareUniform(Context& context, const Declarator& declarator) {
       context.declare({.name = declarator.name, .span = declarator.span, .whyReadOnly = kReadOnly});
   const auto [entry, isNew] = context.linkage.uniforms.try_emplace(declarator.name);
   Uniform& uniform = entry->second;
-  if (isNew) uniform = addUniform(context, declarator);
-  checkSameUniform(context, uniform.declarator, declarator);
+  if (isNew) {
+    uniform = addUniform(context, declarator);
+  } else {
+    checkSameUniform(context, uniform.declarator, declarator);
+  }
   symbol.type = uniform.declarator.type;
   symbol.value = uniform.data;
   symbol.isPlace = static_cast<bool>(uniform.data);

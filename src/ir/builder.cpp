@@ -174,7 +174,8 @@ ValueId Builder::keep(ValueId id) const {
   return id;
 }
 
-ValueId Builder::make(Op op, TypeId type, Operands operands, uint32_t immediate) const {
+[[gnu::flatten]] ValueId Builder::make(Op op, TypeId type, Operands operands,
+                                       uint32_t immediate) const {
   const ValueId id = module_->instructions.emplace();
   Instruction& instruction = (*module_)[id];
   instruction.op = op;

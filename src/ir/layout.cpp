@@ -32,7 +32,7 @@ bool isLeaf(const Type& type) {
   return type.kind != TypeKind::Array && type.kind != TypeKind::Struct;
 }
 
-void collectFields(const Types& types, Packing packing, Field field, std::vector<Field>& fields) {
+void collectFields(const Types& types, Packing packing, Field&& field, std::vector<Field>& fields) {
   const Type& type = types[field.type];
   if (type.kind == TypeKind::Struct) {
     const std::vector<uint32_t> offsets = memberOffsets(types, field.type, packing);
@@ -53,7 +53,9 @@ void collectFields(const Types& types, Packing packing, Field field, std::vector
       }
       return;
     }
-    field = {field.path, type.element, field.offset, type.count, stride};
+    field.type = type.element;
+    field.arrayLength = type.count;
+    field.arrayStride = stride;
   }
   if (types[field.type].kind == TypeKind::Matrix) {
     field.matrixStride = strideOf(types, field.type, packing);

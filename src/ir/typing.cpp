@@ -18,7 +18,7 @@ bool fitsGeneric(const OpInfo& row, char letter, const Type& type) {
   }
   if (!type.isScalarOrVector() || letter == 'M') return false;
   if ((letter == 'V' && type.width == 1) || (letter == '3' && type.width != 3)) return false;
-  return row.kinds.find(kindLetter(type.scalar)) != std::string_view::npos;
+  return std::ranges::find(row.kinds, kindLetter(type.scalar)) != row.kinds.end();
 }
 
 TypeId typeOfLetter(const Types& types, char letter, TypeId generic) {
@@ -44,10 +44,11 @@ TypeId matchSignature(const Types& types, const OpInfo& row, std::span<const Typ
   const TypeId generic = operands[0];
   if (!row.kinds.empty() && !fitsGeneric(row, pattern[0], types[generic])) return {};
   for (size_t i = 0; i < pattern.size(); ++i) {
+    if (pattern[i] == 'T' && operands[i] == generic) continue;
     const bool isOneBool = pattern[i] == 'b' && operands[i] == kBool;
     if (!isOneBool && operands[i] != typeOfLetter(types, pattern[i], generic)) return {};
   }
-  return typeOfLetter(types, row.signature[0], generic);
+  return row.signature[0] == 'T' ? generic : typeOfLetter(types, row.signature[0], generic);
 }
 
 TypeId matrixProductType(const Types& types, TypeId leftId, TypeId rightId) {

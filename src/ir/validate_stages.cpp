@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "ir/function_queue.hpp"
 #include "ir/texture_call.hpp"
 #include "ir/validator.hpp"
-#include "ir/walk.hpp"
 
 namespace matiz::ir {
 namespace {
@@ -41,6 +41,8 @@ constexpr BuiltinUse kBuiltinUses[] = {
     {BuiltinValue::NumWorkgroups, Stage::Compute, AddressSpace::Input, kUvec3},
 };
 
+constexpr std::string_view kOnlyInCompute = "this is for the compute stage only";
+
 class StageChecker {
  public:
   StageChecker(const Module& module, const EntryPoint& entry) : module_(module), entry_(entry) {}
@@ -57,12 +59,16 @@ class StageChecker {
                 "a workgroup size is an int or a uint");
       }
     }
-    walkReachable(module_, entry_.function, [&](ValueId id) { checkInstruction(id); });
+    if (!hasAnythingForbidden()) return;
+    walkInAnyOrder(module_, entry_.function, [&](ValueId id) { checkInstruction(id); });
   }
 
  private:
   void require(bool condition, ValueId culprit, std::string_view reason) const {
-    if (condition) return;
+    if (!condition) fail(culprit, reason);
+  }
+
+  [[noreturn]] void fail(ValueId culprit, std::string_view reason) const {
     refuse(module_, culprit, fmt::format("entry point '{}': {}", entry_.name, reason));
   }
 
@@ -86,24 +92,39 @@ class StageChecker {
     }
   }
 
-  void checkInstruction(ValueId id) const {
-    const Instruction& instruction = module_[id];
-    if (entry_.stage != Stage::Fragment) {
-      require(!has(instruction.op, kFragmentOnly) && !hasImplicitLevel(instruction), id,
-              "this is for the fragment stage only");
+  /// Why the stage may not run `instruction`, or nothing.
+  std::string_view whyForbidden(const Instruction& instruction) const {
+    if (entry_.stage != Stage::Fragment &&
+        (has(instruction.op, kFragmentOnly) || hasImplicitLevel(instruction))) {
+      return "this is for the fragment stage only";
     }
-    const bool isCompute = entry_.stage == Stage::Compute;
-    require(isCompute || !has(instruction.op, kComputeOnly), id,
-            "this is for the compute stage only");
-    for (const ValueId operand : instruction.operands) {
-      const Instruction& value = module_[operand];
-      if (value.op != Op::Global) continue;
-      const AddressSpace space = module_[value.global()].space;
-      require(isCompute || space != AddressSpace::Workgroup, id,
-              "this is for the compute stage only");
-      if (space == AddressSpace::Input || space == AddressSpace::Output) {
-        require(listed_.contains(value.global()), id, "an input or output is not listed");
-      }
+    return entry_.stage != Stage::Compute && has(instruction.op, kComputeOnly) ? kOnlyInCompute
+                                                                               : "";
+  }
+
+  /// Why the stage may not use `global`, or nothing.
+  std::string_view whyForbidden(GlobalId global) const {
+    const AddressSpace space = module_[global].space;
+    if (space == AddressSpace::Workgroup && entry_.stage != Stage::Compute) return kOnlyInCompute;
+    const bool isIo = space == AddressSpace::Input || space == AddressSpace::Output;
+    return isIo && !listed_.contains(global) ? "an input or output is not listed" : "";
+  }
+
+  /// Reached or not, which is quicker to tell.
+  bool hasAnythingForbidden() const {
+    for (const GlobalId id : module_.globals.ids()) {
+      if (!whyForbidden(id).empty()) return true;
+    }
+    return std::ranges::any_of(module_.instructions, [&](const Instruction& instruction) {
+      return !whyForbidden(instruction).empty();
+    });
+  }
+
+  void checkInstruction(ValueId id) const {
+    const auto refuseFor = [&](std::string_view reason) { require(reason.empty(), id, reason); };
+    refuseFor(whyForbidden(module_[id]));
+    for (const ValueId operand : module_[id].operands) {
+      if (module_[operand].op == Op::Global) refuseFor(whyForbidden(module_[operand].global()));
     }
   }
 

@@ -8,9 +8,11 @@
 namespace matiz::ir {
 namespace {
 
+using TypeFlags = SmallVector<bool, 256>;
+
 /// For each type, whether an abstract kind is in it. A type's parts have lower ids than it has.
-std::vector<bool> findAbstractTypes(const Module& module) {
-  std::vector<bool> isAbstract;
+TypeFlags findAbstractTypes(const Module& module) {
+  TypeFlags isAbstract;
   const auto isAbstractPart = [&](TypeId part) -> bool {
     if (part.index >= isAbstract.size()) refuse(module, {}, "a part of a type does not exist");
     return isAbstract[part.index];
@@ -306,10 +308,10 @@ class TypeChecker {
   }
 
   const Module& module_;
-  std::vector<bool> isAbstract_;
+  TypeFlags isAbstract_;
   TypeId result_ = kVoid;  ///< Of the function being checked.
   ValueId current_;
-  std::vector<TypeId> operands_;  ///< Of `current_`.
+  SmallVector<TypeId, 8> operands_;  ///< Of `current_`.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "ir/walk.hpp"
 
+#include "ir/function_queue.hpp"
+
 namespace matiz::ir {
 namespace {
 
@@ -18,6 +20,7 @@ void collect(const Module& module, FunctionId function, std::vector<bool>& seen,
 std::vector<FunctionId> reachableFunctions(const Module& module, FunctionId root) {
   std::vector<bool> seen(module.functions.size());
   std::vector<FunctionId> order;
+  order.reserve(seen.size());
   collect(module, root, seen, order);
   return order;
 }
@@ -25,13 +28,14 @@ std::vector<FunctionId> reachableFunctions(const Module& module, FunctionId root
 std::vector<FunctionId> reachableFunctions(const Module& module) {
   std::vector<bool> seen(module.functions.size());
   std::vector<FunctionId> order;
+  order.reserve(seen.size());
   for (const EntryPoint& entry : module.entryPoints) collect(module, entry.function, seen, order);
   return order;
 }
 
 std::vector<GlobalId> usedGlobals(const Module& module, FunctionId root) {
   std::vector<bool> used(module.globals.size());
-  walkReachable(module, root, [&](ValueId id) {
+  walkInAnyOrder(module, root, [&](ValueId id) {
     for (const ValueId operand : module[id].operands) {
       if (module[operand].op == Op::Global) used[module[operand].global().index] = true;
     }

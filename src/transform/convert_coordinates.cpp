@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "ir/evaluate.hpp"
+#include "ir/function_queue.hpp"
 #include "ir/layout.hpp"
 #include "ir/rewrite.hpp"
+#include "ir/rewrite_where.hpp"
 #include "ir/walk.hpp"
 #include "transform/entry_point.hpp"
 
@@ -50,24 +52,39 @@ void convertDepthAtExits(Module& module, const ir::EntryPoint& entry, ir::Coordi
 
 // The fragment's position.
 
+bool includesY(ir::Swizzle swizzle) {
+  for (uint32_t i = 0; i < swizzle.size(); ++i) {
+    if (swizzle[i] == kY) return true;
+  }
+  return false;
+}
+
 /// Whether `user` takes parts of a vector, or of a pointer to one, and y is not among them.
 bool skipsY(const Module& module, const Instruction& user) {
-  if (user.op == Op::Swizzle) return user.swizzle().letters().find('y') == std::string::npos;
+  if (user.op == Op::Swizzle) return !includesY(user.swizzle());
   const ir::Constant* index = user.op == Op::Index ? module.asConstant(user.operands[1]) : nullptr;
   return index != nullptr && index->scalars[0].asInt() != kY;
 }
 
-bool readsY(const Module& module, FunctionId function, ValueId input) {
-  bool found = false;
-  ir::walk(module, module[function].body, [&](ValueId id) {
-    const Instruction& user = module[id];
-    if (user.op == Op::Load || skipsY(module, user)) return;
-    for (const ValueId operand : user.operands) {
-      const Instruction& value = module[operand];
-      found = found || operand == input || (value.op == Op::Load && value.operands[0] == input);
-    }
-  });
-  return found;
+/// Those of the reached functions that read the y of `input`.
+std::vector<FunctionId> readersOfY(const Module& module, ValueId input) {
+  std::vector<FunctionId> readers;
+  ir::FunctionQueue queue(module);
+  for (const ir::EntryPoint& entry : module.entryPoints) queue.add(entry.function);
+  while (const FunctionId function = queue.next()) {
+    bool found = false;
+    ir::walk(module, module[function].body, [&](ValueId id) {
+      const Instruction& user = module[id];
+      if (user.op == Op::Call) queue.add(user.callee());
+      if (user.op == Op::Load || skipsY(module, user)) return;
+      for (const ValueId operand : user.operands) {
+        const Instruction& value = module[operand];
+        found = found || operand == input || (value.op == Op::Load && value.operands[0] == input);
+      }
+    });
+    if (found) readers.push_back(function);
+  }
+  return readers;
 }
 
 GlobalId targetHeight(Module& module) {
@@ -108,21 +125,19 @@ void redirectReads(Module& module, ir::BlockId block, ValueId input, ValueId sou
 
 /// Computes the flipped position once, as each entry point starts: as a local value where only
 /// entry points need it, and in a private variable where other functions do.
-void convertFragCoord(Module& module, const std::vector<FunctionId>& functions, GlobalId input) {
+void convertFragCoord(Module& module, GlobalId input) {
   const ValueId pointer = module[input].value;
   const auto isEntry = [&](FunctionId function) {
     return std::ranges::count(module.entryPoints, function, &ir::EntryPoint::function) != 0;
   };
-  bool isRead = false;
+  const std::vector<FunctionId> readers = readersOfY(module, pointer);
+  if (readers.empty()) return;
   ValueId shared;
-  for (const FunctionId function : functions) {
-    if (!readsY(module, function, pointer)) continue;
-    isRead = true;
+  for (const FunctionId function : readers) {
     if (isEntry(function)) continue;
     if (!shared) shared = module[module.addGlobal("fragCoord", {.type = ir::kVec4})].value;
     redirectReads(module, module[function].body, pointer, shared);
   }
-  if (!isRead) return;
 
   for (const ir::EntryPoint& entry : module.entryPoints) {
     if (std::ranges::count(entry.inputs, input) == 0) continue;
@@ -236,18 +251,15 @@ class RowFlipper {
 void convertCoordinates(Module& module, ir::Coordinates target) {
   if (module.coordinates == target) return;
   module.coordinates = target;
-  const std::vector<FunctionId> functions = ir::reachableFunctions(module);
 
   for (const ir::EntryPoint& entry : module.entryPoints) convertDepthAtExits(module, entry, target);
   for (const GlobalId id : module.globals.ids()) {
-    if (module[id].io.builtin == ir::BuiltinValue::FragCoord)
-      convertFragCoord(module, functions, id);
+    if (module[id].io.builtin == ir::BuiltinValue::FragCoord) convertFragCoord(module, id);
   }
   RowFlipper flipper(module);
-  for (const FunctionId function : functions) {
-    ir::rewrite(module, module[function].body,
-                [&](const Builder& builder, ValueId id) { return flipper.convert(builder, id); });
-  }
+  ir::rewriteWhere(
+      module, [](const Instruction& each) { return has(each.op, ir::kUsesQuad | ir::kTexture); },
+      [&](const Builder& builder, ValueId id) { return flipper.convert(builder, id); });
 }
 
 }  // namespace matiz::transform

@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "ir/rewrite.hpp"
-#include "ir/walk.hpp"
+#include "ir/rewrite_where.hpp"
 
 namespace matiz::transform {
 namespace {
@@ -35,7 +34,7 @@ ValueId merge(const Builder& builder, ValueId pointer, ValueId value, Swizzle co
   if (components.size() == width) return builder.swizzle(value, order);
 
   const ValueId old = builder.load(pointer);
-  std::vector<ValueId> parts;
+  Operands parts;
   if (!before.empty()) parts.push_back(builder.swizzle(old, before));
   parts.push_back(value);
   if (!after.empty()) parts.push_back(builder.swizzle(old, after));
@@ -44,7 +43,6 @@ ValueId merge(const Builder& builder, ValueId pointer, ValueId value, Swizzle co
 
 ValueId widen(const Builder& builder, ValueId id) {
   const Instruction& store = builder.module()[id];
-  if (store.op != Op::Store || store.swizzle().size() < 2) return builder.keep(id);
   const ValueId pointer = store.operands[0];
   const ValueId value = store.operands[1];
   const Swizzle components = store.swizzle();
@@ -62,7 +60,10 @@ ValueId widen(const Builder& builder, ValueId id) {
 }  // namespace
 
 void widenSwizzleStores(Module& module) {
-  for (const FunctionId id : reachableFunctions(module)) rewrite(module, module[id].body, widen);
+  const auto storesSeveral = [](const Instruction& instruction) {
+    return instruction.op == Op::Store && instruction.swizzle().size() > 1;
+  };
+  rewriteWhere(module, storesSeveral, widen);
 }
 
 }  // namespace matiz::transform

@@ -114,6 +114,8 @@ class Cutter {
 }  // namespace
 
 void cutChains(Module& module) {
+  const size_t branches = std::ranges::count(module.instructions, Op::If, &Instruction::op);
+  if (branches <= kMaxArms) return;
   for (const FunctionId id : reachableFunctions(module)) Cutter(module).cutIn(module[id].body);
 }
 

@@ -1,5 +1,7 @@
 #include "wgsl/derivatives.hpp"
 
+#include <algorithm>
+
 #include "ir/texture_call.hpp"
 #include "ir/walk.hpp"
 
@@ -7,10 +9,14 @@ namespace matiz::wgsl {
 
 using namespace ir;
 
-bool hasConditionalDerivatives(const Module& module) {
+bool hasConditionalDerivatives(const Module& module, const std::vector<FunctionId>& calleesFirst) {
+  const auto mayTakeOne = [](const Instruction& each) {
+    return has(each.op, kUsesQuad | kTexture);
+  };
+  if (std::ranges::none_of(module.instructions, mayTakeOne)) return false;
   std::vector<bool> usesQuad(module.functions.size());
   bool isFound = false;
-  for (const FunctionId function : reachableFunctions(module)) {
+  for (const FunctionId function : calleesFirst) {
     bool mayHaveReturned = false;
     const auto visit = [&](ValueId id, bool isNested) {
       const Instruction& instruction = module[id];

@@ -85,9 +85,16 @@ bool ExpressionWriter::isAbstract(ValueId id) const {
   const Instruction& instruction = module_[id];
   if (instruction.type != kFloat && instruction.type != kInt) return false;
   if (instruction.op == Op::Constant) return true;
-  const auto isBare = [&](ValueId operand) { return isAbstract(operand); };
-  return (instruction.op == Op::Negate || mixesShapes(instruction.op)) && inlining_.isInline(id) &&
-         std::ranges::all_of(instruction.operands, isBare);
+  return inlining_.isInline(id) && (instruction.op == Op::Negate || mixesShapes(instruction.op)) &&
+         areAbstract(instruction.operands);
+}
+
+bool ExpressionWriter::areAbstract(const Operands& operands) const {
+  // From the right, since long chains lean to the left.
+  for (size_t i = operands.size(); i-- > 0;) {
+    if (!isAbstract(operands[i])) return false;
+  }
+  return true;
 }
 
 std::optional<double> ExpressionWriter::abstractValue(ValueId id) const {
@@ -114,10 +121,7 @@ std::optional<double> ExpressionWriter::abstractValue(ValueId id) const {
 
 bool ExpressionWriter::wouldChangeAsAbstract(ValueId id) const {
   const Instruction& instruction = module_[id];
-  const auto isBare = [&](ValueId operand) { return isAbstract(operand); };
-  if (instruction.operands.empty() || !std::ranges::all_of(instruction.operands, isBare)) {
-    return false;
-  }
+  if (instruction.operands.empty() || !areAbstract(instruction.operands)) return false;
   if (instruction.op == Op::Convert) return instruction.type != kFloat;
   return !abstractValue(id);
 }

@@ -34,6 +34,7 @@ class ExpressionWriter final : public emit::ExpressionWriter {
   bool isDereferenced(ir::ValueId id) const;
   /// Whether `id` is written with bare literals alone, so that WGSL computes it in 64 bits.
   bool isAbstract(ir::ValueId id) const;
+  bool areAbstract(const ir::Operands& operands) const;
   /// The value of such an expression, if that rounds to what 32 bits would give.
   std::optional<double> abstractValue(ir::ValueId id) const;
   bool wouldChangeAsAbstract(ir::ValueId id) const;

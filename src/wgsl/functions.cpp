@@ -60,7 +60,7 @@ class FunctionWriter final : public emit::StatementWriter {
       symbols_.setName(
           id, namer_.claim(parameter.name + (isCopied ? "_in" : ""), inlining_[id].lastUse));
       if (id != function_.parameters[0]) text_ += ", ";
-      text_ += symbols_[id] + ": " + symbols_[parameter.type];
+      text_.append(symbols_[id]).append(": ").append(symbols_[parameter.type]);
     }
     text_ += ')';
     if (function_.result != kVoid) text_ += " -> " + symbols_[function_.result];
@@ -124,7 +124,7 @@ class FunctionWriter final : public emit::StatementWriter {
       default: break;
     }
     if (inlining_[id].uses != 0) {
-      text_ += "let " + declare(id) + " = ";
+      text_.append("let ").append(declare(id)).append(" = ");
     } else if (instruction.type != kVoid && instruction.op != Op::Call) {
       text_ += "_ = ";
     }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/hash_map.hpp"
 #include "ir/layout.hpp"
-#include "ir/rewrite.hpp"
-#include "ir/walk.hpp"
+#include "ir/rewrite_where.hpp"
 
 namespace matiz::wgsl {
 namespace {
@@ -31,9 +31,9 @@ class UniformLayout {
     }
     for (auto& [binding, globals] : loose) gather(binding, globals);
 
-    const Rule rule = [this](const Builder& builder, ValueId id) { return redirect(builder, id); };
-    for (const FunctionId id : reachableFunctions(module_))
-      rewrite(module_, module_[id].body, rule);
+    rewriteWhere(
+        module_, [this](const Instruction& instruction) { return reachesUniform(instruction); },
+        [this](const Builder& builder, ValueId id) { return redirect(builder, id); });
   }
 
  private:
@@ -44,7 +44,7 @@ class UniformLayout {
 
   /// A type whose size and alignment in WGSL are those of `id` in std140.
   TypeId stored(TypeId id) {
-    if (const auto found = stored_.find(id); found != stored_.end()) return found->second;
+    if (const TypeId* known = stored_.find(id)) return *known;
     const Type& type = module_[id];
     TypeId result = id;
     if (type.kind == TypeKind::Struct) {
@@ -102,6 +102,8 @@ class UniformLayout {
     std::ranges::stable_sort(globals, {}, offsetOf);
     std::vector<Member> members;
     std::vector<uint32_t> positions;
+    members.reserve(globals.size());
+    positions.reserve(globals.size());
     uint32_t start = 0;
     if (offsetOf(globals[0]) != 0) members.push_back({.name = "padding", .type = kUint});
     for (const GlobalId id : globals) {
@@ -130,22 +132,24 @@ class UniformLayout {
     if (roundUp(end, align) != offset) member.size = offset - start;
   }
 
+  bool reachesUniform(const Instruction& instruction) const {
+    if (instruction.operands.empty() || !instruction.operands[0]) return false;
+    const Type& pointer = module_.typeOf(instruction.operands[0]);
+    return pointer.space == AddressSpace::Uniform && pointer.kind == TypeKind::Pointer;
+  }
+
   ValueId redirect(const Builder& builder, ValueId id) {
     Instruction& instruction = module_[id];
-    if (instruction.operands.empty()) return builder.keep(id);
     ValueId& base = instruction.operands[0];
-    const Type& pointer = module_.typeOf(base);
-    if (pointer.kind != TypeKind::Pointer || pointer.space != AddressSpace::Uniform) {
-      return builder.keep(id);
-    }
-    if (const auto place = places_.find(base); place != places_.end()) {
-      base = builder.member(place->second.buffer, place->second.member);
-    }
+    if (const Place* place = places_.find(base))
+      base = builder.member(place->buffer, place->member);
     switch (instruction.op) {
       case Op::Member: return builder.member(base, instruction.immediate);
       case Op::Index: return builder.index(base, instruction.operands[1]);
       case Op::Let: return builder.let(instruction.name, base);
-      case Op::Load: return unpack(builder, builder.load(base), instruction.type);
+      case Op::Load:
+        if (module_.typeOf(base).element == instruction.type) return builder.keep(id);
+        return unpack(builder, builder.load(base), instruction.type);
       default: return builder.keep(id);
     }
   }
@@ -201,8 +205,8 @@ class UniformLayout {
   }
 
   Module& module_;
-  std::unordered_map<TypeId, TypeId> stored_;
-  std::unordered_map<ValueId, Place> places_;
+  HashMap<TypeId, TypeId> stored_;
+  HashMap<ValueId, Place> places_;
   std::map<std::pair<TypeId, TypeId>, FunctionId> unpackers_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "ir/evaluate.hpp"
 #include "ir/rewrite.hpp"
+#include "ir/rewrite_where.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::wgsl {
@@ -65,15 +66,22 @@ class Legalizer {
   explicit Legalizer(Module& module) : module_(module), folder_(module) {}
 
   void run() {
-    const std::vector<FunctionId> functions = reachableFunctions(module_);
     // Functions refer to the root block's values, so those change in place.
     for (const ValueId id : module_[module_.root].instructions) foldInPlace(id);
     deferInitializers();
+    const auto isWanted = [this](const Instruction& each) { return takesConstant(each); };
     const Rule rule = [this](const Builder& builder, ValueId id) { return legalize(builder, id); };
-    for (const FunctionId id : functions) rewrite(module_, module_[id].body, rule);
+    // In the order of the text, which their tables are then declared in.
+    SparseRewriter rewriter(module_, isWanted, rule);
+    for (const FunctionId id : reachableFunctions(module_)) rewriter.rewrite(id);
   }
 
  private:
+  bool takesConstant(const Instruction& instruction) const {
+    return std::ranges::any_of(instruction.operands,
+                               [&](ValueId operand) { return valueOf(operand) != nullptr; });
+  }
+
   /// Only asks the folder about what has a chance, which few values do.
   const Evaluation* fold(ValueId id) {
     const Instruction& instruction = module_[id];
@@ -155,9 +163,19 @@ class Legalizer {
     }
   }
 
+  /// A literal beside a vector is most of what there is to fold, and needs no Folder.
+  ValueId spreadConstant(const Instruction& instruction) {
+    if (instruction.op != Op::Construct || instruction.operands.size() != 1) return {};
+    const Constant* part = module_.asConstant(instruction.operands[0]);
+    const Type& type = module_[instruction.type];
+    if (part == nullptr || part->type != type.element || type.kind != TypeKind::Vector) return {};
+    return module_.constant({instruction.type, Scalars(type.width, part->scalars[0])});
+  }
+
   ValueId legalize(const Builder& builder, ValueId id) {
     Instruction& instruction = module_[id];
     for (ValueId& operand : instruction.operands) operand = folded(operand);
+    if (const ValueId spread = spreadConstant(instruction)) return spread;
     if (const Evaluation* result = fold(id)) {
       const bool keepsName = instruction.op == Op::Let && !needsRunTime(id);
       if (keepsName || !mustFold(instruction, *result)) return builder.keep(id);

@@ -1,7 +1,6 @@
 #include "wgsl/legalize_textures.hpp"
 
-#include "ir/rewrite.hpp"
-#include "ir/walk.hpp"
+#include "ir/rewrite_where.hpp"
 
 namespace matiz::wgsl {
 namespace {
@@ -63,9 +62,6 @@ ValueId sampleIntegers(const Builder& builder, const TextureCall& call, TypeId t
 
 ValueId legalize(const Builder& builder, ValueId id) {
   Instruction& instruction = builder.module()[id];
-  if (instruction.op != Op::TextureSample && instruction.op != Op::TextureLoad) {
-    return builder.keep(id);
-  }
   TextureCall call = TextureCall::of(instruction);
   const TextureType& texture = builder.module().typeOf(call.texture).texture;
   if (instruction.op == Op::TextureLoad) {
@@ -83,7 +79,10 @@ ValueId legalize(const Builder& builder, ValueId id) {
 }  // namespace
 
 void legalizeTextures(Module& module) {
-  for (const FunctionId id : reachableFunctions(module)) rewrite(module, module[id].body, legalize);
+  const auto readsTexels = [](const Instruction& instruction) {
+    return instruction.op == Op::TextureSample || instruction.op == Op::TextureLoad;
+  };
+  rewriteWhere(module, readsTexels, legalize);
 }
 
 }  // namespace matiz::wgsl

@@ -7,8 +7,7 @@
 #include <fmt/core.h>
 
 #include "emit/bounds.hpp"
-#include "ir/rewrite.hpp"
-#include "ir/walk.hpp"
+#include "ir/rewrite_where.hpp"
 #include "wgsl/spelling.hpp"
 
 namespace matiz::wgsl {
@@ -95,9 +94,9 @@ ValueId inverse(const Builder& b, Values p) {
 }
 
 /// WGSL has no such overload, or naga mistypes it.
-bool lacksHalf(Op op) {
-  return has(op, kUsesQuad) || op == Op::QuantizeToHalf || op == Op::FrexpFraction ||
-         op == Op::FrexpExponent;
+constexpr bool lacksHalf(Op op) {
+  return (info(op).traits & kUsesQuad) != 0 || op == Op::QuantizeToHalf ||
+         op == Op::FrexpFraction || op == Op::FrexpExponent;
 }
 
 struct Polyfill {
@@ -114,6 +113,16 @@ constexpr Polyfill kPolyfills[] = {
     {Op::IsInf, "isinf", {"x"}, compareWithInfinity<Op::Equal>},
     {Op::Inverse, "inverse", {"m"}, inverse},
 };
+
+/// For each operation, whether Polyfiller may replace it.
+constexpr auto kMayNeedPolyfill = [] {
+  std::array<bool, std::size(kOps)> table{};
+  for (const OpInfo& row : kOps) {
+    table[static_cast<size_t>(row.op)] = lacksHalf(row.op) || row.op == Op::Clamp;
+  }
+  for (const Polyfill& polyfill : kPolyfills) table[static_cast<size_t>(polyfill.op)] = true;
+  return table;
+}();
 
 class Polyfiller {
  public:
@@ -170,10 +179,10 @@ class Polyfiller {
 
 void addPolyfills(Module& module) {
   Polyfiller polyfiller(module);
-  const Rule rule = [&](const Builder& builder, ValueId id) {
-    return polyfiller.replace(builder, id);
-  };
-  for (const FunctionId id : reachableFunctions(module)) rewrite(module, module[id].body, rule);
+  rewriteWhere(
+      module,
+      [](const Instruction& each) { return kMayNeedPolyfill[static_cast<size_t>(each.op)]; },
+      [&](const Builder& builder, ValueId id) { return polyfiller.replace(builder, id); });
 }
 
 }  // namespace matiz::wgsl

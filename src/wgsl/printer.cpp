@@ -41,8 +41,11 @@ class Printer {
         isNamedConstant_(module.instructions.size()) {}
 
   std::string print() {
+    text_.reserve(emit::likelyTextSize(module_));
     if (symbols_.usesHalf()) text_ += "enable f16;\n";
-    if (hasConditionalDerivatives(module_)) text_ += "diagnostic(off, derivative_uniformity);\n";
+    if (hasConditionalDerivatives(module_, inlining_.functions())) {
+      text_ += "diagnostic(off, derivative_uniformity);\n";
+    }
     for (const TypeId id : symbols_.types()) {
       if (module_[id].kind == TypeKind::Struct) structure(id);
     }
@@ -72,7 +75,7 @@ class Printer {
       text_ += "  ";
       if (member.align != 0) text_ += fmt::format("@align({}) ", member.align);
       if (member.size != 0) text_ += fmt::format("@size({}) ", member.size);
-      text_ += fmt::format("{}: {},\n", names[i], symbols_[member.type]);
+      text_.append(names[i]).append(": ").append(symbols_[member.type]).append(",\n");
     }
     text_ += "}\n";
   }
@@ -124,9 +127,9 @@ class Printer {
     if (global.space != AddressSpace::Handle) {
       const bool isWritable =
           global.space == AddressSpace::Storage && global.access != Access::Read;
-      text_ += fmt::format("<{}{}>", spaceName(global.space), isWritable ? ", read_write" : "");
+      text_.append("<").append(spaceName(global.space)).append(isWritable ? ", read_write>" : ">");
     }
-    text_ += fmt::format(" {}: {}", symbols_[global.value], symbols_[global.type]);
+    text_.append(" ").append(symbols_[global.value]).append(": ").append(symbols_[global.type]);
     const Operands& initial = module_[global.value].operands;
     if (initial.empty() || isResource(global)) return;
     text_ += " = ";

@@ -17,6 +17,30 @@ Reflection::ResourceKind kindOf(const Module& module, const Global& global) {
   return module[global.type].kind == TypeKind::Texture ? Kind::Texture : Kind::Sampler;
 }
 
+/// Adds a Uniform or Storage global to the buffer that it lies in.
+void addContents(const Module& module, GlobalId id, Reflection::Resource& buffer) {
+  const Global& global = module[id];
+  const uint32_t end =
+      global.looseOffset.value_or(0) + layoutOf(module.types, global.type, global.packing).size;
+  buffer.size =
+      std::max(buffer.size, global.space == AddressSpace::Uniform ? roundUp(end, 16) : end);
+  for (Field& field : fieldsOf(module, id)) {
+    buffer.fields.emplace_back(std::move(field.path), std::string(),
+                               simpleTypeName(module[field.type]), field.offset, field.arrayLength,
+                               field.arrayStride, field.matrixStride);
+  }
+}
+
+Reflection::Resource describe(const Module& module, GlobalId id) {
+  const Global& global = module[id];
+  Reflection::Resource resource{.name = module.nameOf(id),
+                                .kind = kindOf(module, global),
+                                .binding = global.binding,
+                                .isTargetHeight = global.isTargetHeight};
+  if (global.space != AddressSpace::Handle) addContents(module, id, resource);
+  return resource;
+}
+
 class Reflector {
  public:
   Reflector(const Module& module, const Symbols& symbols, const DeclaredResources& declared)
@@ -33,7 +57,7 @@ class Reflector {
       if (!isResource(module_[id])) continue;
       std::vector<Stage> stages = stagesUsing(id);
       if (stages.empty()) continue;
-      reflection.resources.push_back(resource(module_[id]));
+      reflection.resources.push_back(resource(id));
       reflection.resources.back().stages = std::move(stages);
     }
     std::ranges::stable_sort(reflection.resources, {}, &Reflection::Resource::binding);
@@ -67,17 +91,23 @@ class Reflector {
     return stages;
   }
 
-  Reflection::Resource resource(const Global& global) const {
+  Reflection::Resource resource(GlobalId id) const {
+    const Global& global = module_[id];
     const auto found = declared_.find(global.value);
-    const bool isGathered = found == declared_.end();
-    Reflection::Resource resource = isGathered ? gathered(global) : found->second;
+    const bool isGathered = found == declared_.end() && global.space == AddressSpace::Uniform;
+    Reflection::Resource resource;
+    if (found != declared_.end()) {
+      resource = found->second;
+    } else {
+      resource = isGathered ? gathered(global) : describe(module_, id);
+    }
     resource.writtenName = symbols_[global.value];
     resource.type = symbols_[global.type];
     const size_t prefix = isGathered ? 0 : resource.name.size();
     for (Reflection::Field& field : resource.fields) {
       field.writtenName =
-          (prefix != 0 ? resource.writtenName : "") +
           symbols_.writtenPath(global.type, std::string_view(field.name).substr(prefix));
+      if (prefix != 0) field.writtenName.insert(0, resource.writtenName);
     }
     if (resource.name.empty()) resource.name = module_[global.type].name;
     return resource;
@@ -86,12 +116,14 @@ class Reflector {
   /// The buffer that holds the loose uniforms of a binding.
   Reflection::Resource gathered(const Global& buffer) const {
     Reflection::Resource all{.name = module_[buffer.value].name, .binding = buffer.binding};
-    for (const auto& [value, part] : declared_) {
-      if (part.binding != buffer.binding || part.kind != all.kind) continue;
-      all.size = std::max(all.size, part.size);
-      all.fields.insert(all.fields.end(), part.fields.begin(), part.fields.end());
+    all.fields.reserve(module_[buffer.type].members.size());
+    for (const GlobalId id : module_.globals.ids()) {
+      const Global& part = module_[id];
+      if (part.looseOffset && part.binding == buffer.binding) addContents(module_, id, all);
     }
-    std::ranges::stable_sort(all.fields, {}, &Reflection::Field::offset);
+    if (!std::ranges::is_sorted(all.fields, {}, &Reflection::Field::offset)) {
+      std::ranges::stable_sort(all.fields, {}, &Reflection::Field::offset);
+    }
     const auto repeats = std::ranges::unique(all.fields, {}, &Reflection::Field::offset);
     all.fields.erase(repeats.begin(), repeats.end());
     return all;
@@ -108,20 +140,8 @@ DeclaredResources declaredResources(const Module& module) {
   DeclaredResources resources;
   for (const GlobalId id : module.globals.ids()) {
     const Global& global = module[id];
-    if (!isResource(global)) continue;
-    Reflection::Resource& resource = resources[global.value];
-    resource = {.name = module.nameOf(id),
-                .kind = kindOf(module, global),
-                .binding = global.binding,
-                .isTargetHeight = global.isTargetHeight};
-    if (global.space == AddressSpace::Handle) continue;
-    const uint32_t end =
-        global.looseOffset.value_or(0) + layoutOf(module.types, global.type, global.packing).size;
-    resource.size = global.space == AddressSpace::Uniform ? roundUp(end, 16) : end;
-    for (Field& field : fieldsOf(module, id)) {
-      resource.fields.push_back({std::move(field.path), "", simpleTypeName(module[field.type]),
-                                 field.offset, field.arrayLength, field.arrayStride,
-                                 field.matrixStride});
+    if (isResource(global) && global.space != AddressSpace::Handle && !global.looseOffset) {
+      resources.emplace(global.value, describe(module, id));
     }
   }
   return resources;

@@ -9,7 +9,8 @@ namespace matiz::wgsl {
 
 using DeclaredResources = std::map<ir::ValueId, Reflection::Resource>;
 
-/// Each resource as the user declared it, before passes change its type or its name.
+/// Each buffer as the user declared it, before passes change its type or its name. They leave
+/// textures, samplers and loose uniforms as they are.
 DeclaredResources declaredResources(const ir::Module& module);
 
 /// Joins what was declared with the names that were written.

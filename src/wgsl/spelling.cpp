@@ -1,8 +1,8 @@
 #include "wgsl/spelling.hpp"
 
-#include <unordered_set>
-
 #include "base/error.hpp"
+#include "base/hash_set.hpp"
+#include "base/words.hpp"
 
 namespace matiz::wgsl {
 namespace {
@@ -42,19 +42,21 @@ constexpr std::string_view kPredeclared =
     "textureSampleGrad textureSampleCompare textureSampleCompareLevel textureGather "
     "textureGatherCompare textureLoad textureStore";
 
-std::unordered_set<std::string> wordsOf(std::string_view text) {
-  std::unordered_set<std::string> words;
-  for (size_t start = 0; start < text.size();) {
-    const size_t end = std::min(text.find(' ', start), text.size());
-    words.emplace(text.substr(start, end - start));
-    start = end + 1;
-  }
+HashSet<std::string> wordsOf(std::string_view text) {
+  HashSet<std::string> words;
+  words.insertAll(split(text, ' '));
   return words;
 }
 
-std::unordered_set<std::string> predeclaredNames() {
-  std::unordered_set<std::string> names = wordsOf(kPredeclared);
-  for (const FormatInfo& format : textureFormats()) names.emplace(format.name);
+HashSet<std::string> keywords() {
+  HashSet<std::string> words = wordsOf(kKeywords);
+  words.insertAll(wordsOf(kReserved));
+  return words;
+}
+
+HashSet<std::string> predeclaredNames() {
+  HashSet<std::string> names = wordsOf(kPredeclared);
+  for (const FormatInfo& format : textureFormats()) names.insert(format.name);
   const Types types;
   for (uint32_t width = 2; width <= 4; ++width) {
     for (const ScalarKind kind : {ScalarKind::Int, ScalarKind::Uint}) {
@@ -101,24 +103,26 @@ std::string textureName(const TextureType& texture) {
 }  // namespace
 
 bool isReserved(const std::string& name) {
-  static const std::unordered_set<std::string> kWords = wordsOf(kReserved);
+  static const HashSet<std::string> kWords = wordsOf(kReserved);
   return kWords.contains(name);
 }
 
 bool isKeyword(const std::string& name) {
-  static const std::unordered_set<std::string> kWords = wordsOf(kKeywords);
-  return kWords.contains(name) || isReserved(name);
+  static const HashSet<std::string> kWords = keywords();
+  return kWords.contains(name);
 }
 
 bool isPredeclared(const std::string& name) {
-  static const std::unordered_set<std::string> kNames = predeclaredNames();
+  static const HashSet<std::string> kNames = predeclaredNames();
   return kNames.contains(name);
 }
 
 std::string simpleTypeName(const Type& type) {
+  constexpr std::string_view kVectors[] = {"vec2", "vec3", "vec4"};
   switch (type.kind) {
     case TypeKind::Scalar: return std::string(scalarName(type.scalar));
-    case TypeKind::Vector: return fmt::format("vec{}{}", type.width, aliasSuffix(type.scalar));
+    case TypeKind::Vector:
+      return std::string(kVectors[type.width - 2]).append(aliasSuffix(type.scalar));
     case TypeKind::Matrix:
       return fmt::format("mat{}x{}{}", type.count, type.width, aliasSuffix(type.scalar));
     case TypeKind::Atomic: return fmt::format("atomic<{}>", scalarName(type.scalar));

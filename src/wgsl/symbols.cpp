@@ -32,9 +32,9 @@ Symbols::Symbols(const Module& module, const emit::Inlining& inlining)
   References root;
   walk(module, module.root, [&](ValueId id) { collect(id, root); });
   builtins_ = std::move(root.builtins);
-  for (const EntryPoint& point : module.entryPoints) addFunctions(point.function);
+  for (const EntryPoint& point : module.entryPoints) addFunctions(inlining.functionsOf(point));
   for (const FunctionId id : functions()) {
-    builtins_.insert(references_[id.index].builtins.begin(), references_[id.index].builtins.end());
+    builtins_.insertAll(references_[id.index].builtins);
     if (std::ranges::count(module.entryPoints, id, &EntryPoint::function) != 0) continue;
     for (const ValueId value : references_[id.index].rootValues) {
       if (module[value].op == Op::Global) isEntryLocal_[module[value].global().index] = false;
@@ -55,7 +55,7 @@ std::string_view Symbols::builtinOf(ValueId id) const {
 
 void Symbols::addEntry(const EntryPoint& point) {
   Entry entry{.point = &point, .usesGlobal = std::vector<bool>(module_.globals.size())};
-  for (const FunctionId function : reachableFunctions(module_, point.function)) {
+  for (const FunctionId function : inlining_.functionsOf(point)) {
     for (const ValueId value : references_[function.index].rootValues) {
       if (module_[value].op == Op::Global) entry.usesGlobal[module_[value].global().index] = true;
     }

@@ -2,9 +2,9 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
+#include "base/hash_set.hpp"
 #include "emit/namer.hpp"
 #include "emit/symbols.hpp"
 
@@ -54,8 +54,8 @@ class Symbols final : public emit::Symbols {
 
   std::vector<Entry> entries_;
   std::vector<bool> isEntryLocal_;
-  std::unordered_set<std::string_view> builtins_;
-  std::unordered_set<std::string> structNames_;
+  HashSet<std::string_view> builtins_;
+  HashSet<std::string> structNames_;
 };
 
 }  // namespace matiz::wgsl

@@ -9,6 +9,7 @@
 
 #include "base/arena.hpp"
 #include "base/hash_map.hpp"
+#include "base/hash_set.hpp"
 #include "base/id_table.hpp"
 #include "base/small_vector.hpp"
 
@@ -74,6 +75,13 @@ TEST(HashMap, FindsTextOfEachLength) {
     EXPECT_EQ(lengths.find(text), &length);
     EXPECT_FALSE(lengths.contains(text + 'y'));
   }
+}
+
+TEST(HashSet, ListsEachKeyOnceInOrder) {
+  HashSet<std::string> words;
+  words.insertAll(std::vector<std::string>{"b", "a", "b", ""});
+  EXPECT_THAT(std::vector(words.begin(), words.end()), ElementsAre("b", "a", ""));
+  EXPECT_FALSE(words.contains("c"));
 }
 
 }  // namespace

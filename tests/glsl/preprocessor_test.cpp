@@ -180,6 +180,9 @@ TEST(Dialects, SetThePredefinedMacros) {
   const std::string macros = "__VERSION__ GL_ES HW_PERFORMANCE GL_EXT_frag_depth";
   EXPECT_EQ(expand(macros + " // mainImage"), "100 1 HW_PERFORMANCE 1");
   EXPECT_EQ(expand(macros + " mainImage"), "300 1 1 GL_EXT_frag_depth mainImage");
+  EXPECT_EQ(expand("__VERSION__ /* mainImage */ mainImage2 _mainImage"),
+            "100 mainImage2 _mainImage");
+  EXPECT_EQ(expand("__VERSION__ / /* mainImage // */mainImage"), "300 / mainImage");
   EXPECT_EQ(expand(macros, {Dialect::Shadertoy}), "300 1 1 GL_EXT_frag_depth");
   EXPECT_EQ(expand("#version 100\nmainImage " + macros), "mainImage 100 1 HW_PERFORMANCE 1");
   EXPECT_EQ(expand("#version 450\n" + macros), "450 GL_ES HW_PERFORMANCE GL_EXT_frag_depth");

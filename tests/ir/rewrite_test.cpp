@@ -1,5 +1,6 @@
 #include "ir/rewrite.hpp"
 
+#include "ir/rewrite_where.hpp"
 #include "ir/validate.hpp"
 #include "ir/walk.hpp"
 #include "support/module_test.hpp"
@@ -27,6 +28,29 @@ TEST_F(Rewrite, AReplacementReachesUsersInNestedBlocks) {
   then:
     %2.x: f32 = Let %1
 )"));
+}
+
+TEST_F(Rewrite, WhereShowsTheRuleOnlyWhatIsWantedAndReached) {
+  const FunctionId callee = module.addFunction("callee");
+  const ValueId one = b.number(kFloat, 1);
+  const ValueId inCallee = bodyOf(callee).op(Op::Sin, {one});
+  bodyOf(module.addFunction("unreached")).op(Op::Sin, {one});
+  b.call(callee);
+  const ValueId sine = b.op(Op::Sin, {one});
+  const Builder arm = b.inside(b.branch(b.boolean(true)), kThen);
+  arm.call(callee);
+  const ValueId user = arm.let("x", sine);
+
+  std::vector<ValueId> shown;
+  rewriteWhere(
+      module, [](const Instruction& instruction) { return instruction.op == Op::Sin; },
+      [&](const Builder& builder, ValueId id) {
+        shown.push_back(id);
+        return builder.op(Op::Sin, {builder.keep(id)});
+      });
+  validate(module);
+  EXPECT_THAT(shown, testing::UnorderedElementsAre(sine, inCallee));
+  EXPECT_THAT(module[module[user].operands[0]].operands, ElementsAre(sine));
 }
 
 TEST_F(Rewrite, ACloneSharesNothingAndCanBindAParameter) {

@@ -161,7 +161,10 @@ class SamplerCombiner {
 }  // namespace
 
 void combineSamplers(Module& module) {
-  SamplerCombiner(module).run();
+  const auto needsHandle = [&](const Instruction& each) {
+    return has(each.op, kTexture) || (each.op == Op::Parameter && module[each.type].isHandle());
+  };
+  if (std::ranges::any_of(module.instructions, needsHandle)) SamplerCombiner(module).run();
 }
 
 }  // namespace matiz::glsl::writing

@@ -4,7 +4,7 @@
 
 #include "glsl/write/pointer_uses.hpp"
 #include "ir/evaluate.hpp"
-#include "ir/rewrite.hpp"
+#include "ir/rewrite_where.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::glsl::writing {
@@ -95,12 +95,16 @@ void initializeGlobals(Module& module, const EntryPoint& entry, std::vector<Valu
 }  // namespace
 
 void initializeVariables(Module& module) {
-  const Rule rule = [&](const Builder& builder, ValueId id) {
-    builder.keep(id);
-    if (module[id].op == Op::Variable && needsClearing(module, id)) clear(builder, id);
-    return id;
+  const auto mayStartAsZero = [&](const Instruction& instruction) {
+    return instruction.op == Op::Variable &&
+           (instruction.operands.empty() ||
+            holdsLongArray(module, module[instruction.type].element));
   };
-  for (const FunctionId id : reachableFunctions(module)) rewrite(module, module[id].body, rule);
+  rewriteWhere(module, mayStartAsZero, [&](const Builder& builder, ValueId id) {
+    builder.keep(id);
+    if (needsClearing(module, id)) clear(builder, id);
+    return id;
+  });
 
   std::vector<ValueId> stored;
   for (const EntryPoint& entry : module.entryPoints) initializeGlobals(module, entry, stored);

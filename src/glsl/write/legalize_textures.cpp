@@ -5,8 +5,7 @@
 
 #include "glsl/write/limits.hpp"
 #include "ir/evaluate.hpp"
-#include "ir/rewrite.hpp"
-#include "ir/walk.hpp"
+#include "ir/rewrite_where.hpp"
 
 namespace matiz::glsl::writing {
 namespace {
@@ -176,10 +175,9 @@ class TextureLegalizer {
 }  // namespace
 
 void legalizeTextures(Module& module) {
-  const Rule rule = [&](const Builder& builder, ValueId id) {
-    return has(module[id].op, kTexture) ? TextureLegalizer(builder, id).run() : builder.keep(id);
-  };
-  for (const FunctionId id : reachableFunctions(module)) rewrite(module, module[id].body, rule);
+  rewriteWhere(
+      module, [](const Instruction& instruction) { return has(instruction.op, kTexture); },
+      [](const Builder& builder, ValueId id) { return TextureLegalizer(builder, id).run(); });
 }
 
 }  // namespace matiz::glsl::writing

@@ -19,7 +19,8 @@ class Printer {
       : plan_(plan), module_(plan.module), symbols_(symbols), expressions_(plan, symbols, text_) {}
 
   std::string print() {
-    text_ = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
+    text_.reserve(emit::likelyTextSize(module_));
+    text_ += "#version 300 es\nprecision highp float;\nprecision highp int;\n";
     paragraph([&](ValueId id) { return symbols_.isMacro(id); }, &Printer::macro);
     for (const FunctionId id : symbols_.functions()) {
       if (!plan_.helpers.isText(id)) continue;

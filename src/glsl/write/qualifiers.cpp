@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "emit/expression_writer.hpp"
-#include "ir/walk.hpp"
 
 namespace matiz::glsl::writing {
 
@@ -58,7 +57,7 @@ std::string_view precisionPrefix(const Module& module, TypeId type, Precision de
 Qualifiers::Qualifiers(const Module& module, const emit::Inlining& inlining)
     : module_(module), inlining_(inlining), values_(module.instructions.size()) {
   qualify(module.root, true);
-  for (const FunctionId function : reachableFunctions(module)) {
+  for (const FunctionId function : inlining.functions()) {
     for (const ValueId id : module[function].parameters) {
       values_[id.index].precision = resolve(module, module[id].type, module[id].precision);
     }

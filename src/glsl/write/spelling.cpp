@@ -1,9 +1,9 @@
 #include "glsl/write/spelling.hpp"
 
 #include <cctype>
-#include <unordered_set>
 
 #include "base/error.hpp"
+#include "base/hash_set.hpp"
 #include "glsl/keywords.hpp"
 #include "ir/texture_call.hpp"
 
@@ -54,16 +54,19 @@ std::string_view bitcastFunction(ScalarKind from, ScalarKind to) {
 }  // namespace
 
 bool isReservedWord(const std::string& name) {
-  static const std::unordered_set<std::string_view> kWords(std::begin(kOtherWords),
-                                                           std::end(kOtherWords));
+  static const HashSet<std::string_view> kWords = [] {
+    HashSet<std::string_view> words;
+    words.insertAll(kOtherWords);
+    return words;
+  }();
   return findKeyword(name) != nullptr || kWords.contains(name) ||
          name.find("__") != std::string::npos;
 }
 
 bool isBuiltinFunctionName(const std::string& name) {
-  static const std::unordered_set<std::string_view> kNames = [] {
-    std::unordered_set<std::string_view> names(std::begin(kOtherFunctions),
-                                               std::end(kOtherFunctions));
+  static const HashSet<std::string_view> kNames = [] {
+    HashSet<std::string_view> names;
+    names.insertAll(kOtherFunctions);
     for (const OpInfo& row : allOps()) names.insert(row.glsl);
     return names;
   }();

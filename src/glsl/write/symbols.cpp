@@ -30,7 +30,7 @@ Symbols::Symbols(const Plan& plan, const EntryPoint& entry)
             return isReservedWord(name) || isBuiltinFunctionName(name);
           },
           legalName) {
-  addFunctions(entry.function);
+  addFunctions(inlining_.functionsOf(entry));
   const std::vector<ValueId> root = inlining_.statementsOf(module_.root);
   collectRoot();
 
@@ -59,8 +59,7 @@ Symbols::Symbols(const Plan& plan, const EntryPoint& entry)
 void Symbols::collectRoot() {
   References references;
   for (const FunctionId id : functions()) {
-    const std::unordered_set<ValueId>& values = references_[id.index].rootValues;
-    references.rootValues.insert(values.begin(), values.end());
+    references.rootValues.insertAll(references_[id.index].rootValues);
   }
   for (const GlobalId id : entry_.outputs) references.rootValues.insert(module_[id].value);
 
@@ -76,7 +75,7 @@ void Symbols::collectRoot() {
   std::ranges::reverse(rootStatements_);
   used_ = std::move(references.rootValues);
   for (const FunctionId helper : std::set(references.callees.begin(), references.callees.end())) {
-    addFunctions(helper);
+    addFunctions(reachableFunctions(module_, helper));
   }
 
   for (const ValueId id : rootStatements_) {
@@ -251,7 +250,7 @@ std::string_view Symbols::afterIndex(const Type& array) const {
 }
 
 emit::Namer Symbols::localNamer(FunctionId function) const {
-  std::unordered_set<std::string_view> visible = namesUsedBy(function);
+  HashSet<std::string_view> visible = namesUsedBy(function);
   bool usesMacro = false;
   for (const ValueId id : references_[function.index].rootValues) {
     const Operands& operands = module_[id].operands;

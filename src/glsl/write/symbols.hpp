@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unordered_set>
+
+#include "base/hash_set.hpp"
 #include "emit/namer.hpp"
 #include "emit/symbols.hpp"
 #include "glsl/write/helpers.hpp"
@@ -60,9 +63,9 @@ class Symbols final : public emit::Symbols {
   const ir::EntryPoint& entry_;
   emit::Namer namer_;
   std::vector<ir::ValueId> rootStatements_;
-  std::unordered_set<ir::ValueId> used_;
-  std::unordered_set<std::string> macroNames_;
-  std::unordered_set<std::string> structNames_;
+  HashSet<ir::ValueId> used_;
+  HashSet<std::string> macroNames_;
+  HashSet<std::string> structNames_;
   std::unordered_map<ir::ValueId, std::string> blockNames_;
   std::unordered_map<ir::TypeId, std::string> rowNames_;
   std::unordered_set<ir::TypeId> blockOnlyTypes_;
