@@ -376,7 +376,12 @@ class Interpreter {
     define(id, {exit});
     contents_ = std::move(end.contents);
     if (!contents_) return;
-    for (auto& [variable, held] : *contents_) leaveLoops(held, exit, run.bit, id);
+    for (auto& [variable, held] : *contents_) {
+      const auto before = first.find(variable);
+      if (before == first.end()) continue;
+      held = eitherOf(held, before->second, exit, id);
+      leaveLoops(held, exit, run.bit, id);
+    }
   }
 
   /// Such a loop has no length of its own.

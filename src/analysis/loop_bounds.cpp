@@ -44,6 +44,22 @@ class Counter {
     return std::nullopt;
   }
 
+  std::optional<EvenCounter> even(ValueId loop, uint32_t limit) {
+    const std::optional<uint32_t> count = rounds(limit);
+    if (!count) return std::nullopt;
+    const Instruction& next = module_[onlyStep()];
+    if (next.op != Op::Add && next.op != Op::Subtract) return std::nullopt;
+    const Evaluation* step = folder_.fold(next.operands[1]);
+    if (step == nullptr || module_[next.operands[0]].op != Op::Load) return std::nullopt;
+    const auto numberOf = [&](const Evaluation* folded) {
+      const Scalar scalar = folded->value.scalars[0];
+      return isFloat(module_[next.type].scalar) ? scalar.asFloat()
+                                                : static_cast<double>(scalar.asInt());
+    };
+    return EvenCounter{loop, variable_, numberOf(folder_.fold(module_[variable_].operands[0])),
+                       next.op == Op::Add ? numberOf(step) : -numberOf(step), *count};
+  }
+
  private:
   ValueId yieldedBy(BlockId block) const {
     const std::vector<ValueId>& list = module_[block].instructions;
@@ -162,6 +178,15 @@ std::optional<uint32_t> countedRounds(const Module& module, ValueId loop, uint32
     if (module[id].op != Op::Variable) continue;
     if (module[module.typeOf(id).element].kind != TypeKind::Scalar) continue;
     if (const auto rounds = Counter(module, module[loop], id).rounds(limit)) return rounds;
+  }
+  return std::nullopt;
+}
+
+std::optional<EvenCounter> evenCounter(const Module& module, ValueId loop, uint32_t limit) {
+  for (const ValueId id : module[module[loop].blocks[kSetup]].instructions) {
+    if (module[id].op != Op::Variable) continue;
+    if (module[module.typeOf(id).element].kind != TypeKind::Scalar) continue;
+    if (const auto counter = Counter(module, module[loop], id).even(loop, limit)) return counter;
   }
   return std::nullopt;
 }

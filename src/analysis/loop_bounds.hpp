@@ -11,6 +11,16 @@ namespace matiz::analysis {
 /// that to be at most `limit`.
 std::optional<uint32_t> countedRounds(const ir::Module& module, ir::ValueId loop, uint32_t limit);
 
+/// A loop's counter that takes the values `start`, `start + step` and so on.
+struct EvenCounter {
+  ir::ValueId loop;
+  ir::ValueId variable;
+  double start = 0;
+  double step = 1;
+  uint32_t rounds = 0;  ///< At most.
+};
+std::optional<EvenCounter> evenCounter(const ir::Module& module, ir::ValueId loop, uint32_t limit);
+
 /// Whether such counters prove that one call of `function` runs at most `limit` rounds in all.
 bool provablyEnds(const ir::Module& module, ir::FunctionId function, uint32_t limit);
 

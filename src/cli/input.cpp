@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
@@ -117,6 +118,29 @@ frame::Frame Input::sameViewAt(uint32_t samples) {
     if (!views_.empty() && view.name == views_.front().name) return view.makeFrame();
   }
   return std::move(scene.frame);
+}
+
+std::vector<study::Trial> Input::otherMoments(const scene::Scene& scene) {
+  constexpr std::pair<double, frame::Extent> kMoments[] = {
+      {0.37, {400, 300}}, {7.3, {512, 288}}, {41.9, {271, 353}}};
+  std::vector<study::Trial> trials;
+  if (scene.origins.empty() || isCapture()) return trials;
+  for (const auto& [time, size] : kMoments) {
+    scene::Options options = session_.request.scene;
+    options.time = time;
+    options.size = size;
+    try {
+      scene::Scene other = isSceneFile()
+                               ? sceneFromFile(options, size)
+                               : scene::makeScene(scene::readSources(scene.origins[0]), options);
+      trials.push_back({fmt::format("at time {} and {}x{}", time, size.width, size.height),
+                        std::move(other.frame)});
+    } catch (const Error& error) {
+      // A scene whose passes fit together at one size alone is tried at that one.
+      if (error.kind() != Error::Kind::Input) throw;
+    }
+  }
+  return trials;
 }
 
 bool Input::includes(const std::string& path) const {

@@ -9,6 +9,7 @@
 #include "scene/capture/capture.hpp"
 #include "scene/scene.hpp"
 #include "scene/sources.hpp"
+#include "study/trials.hpp"
 #include "study/views.hpp"
 
 namespace matiz::cli {
@@ -24,7 +25,10 @@ class Input {
   scene::Scene sceneToTime(std::optional<uint32_t> samples = {});
   /// What sceneToTime last gave, at another number of samples.
   frame::Frame sameViewAt(uint32_t samples);
+  /// The input that gave `scene`, at other times and sizes. A capture has none.
+  std::vector<study::Trial> otherMoments(const scene::Scene& scene);
 
+  const std::vector<std::string>& filesRead() const { return filesRead_; }
   /// Those that sceneToTime tried, worst first.
   const std::vector<study::ViewTime>& views() const { return views_; }
   /// What else a capture holds, once its scene has been taken. Null for any other input.

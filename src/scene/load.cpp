@@ -43,6 +43,7 @@ class SceneMaker {
   Scene make() {
     if (!options_.size) scene_.assumed.push_back({"size", toString(size_), "--size WxH"});
     scene_.assumed.insert(scene_.assumed.end(), sources_.assumed.begin(), sources_.assumed.end());
+    if (!sources_.origin.stages.empty()) scene_.origins = {sources_.origin};
     const std::shared_ptr<const ir::Module> module = completeModule();
     if (module->findEntryPoint(Stage::Compute) != nullptr) {
       addCompute(module);

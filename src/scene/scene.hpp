@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frame/frame.hpp"
+#include "scene/options.hpp"
 
 namespace matiz::scene {
 
@@ -39,12 +40,22 @@ struct View {
   std::function<std::vector<OtherGuess>()> otherGuesses;
 };
 
+/// The text that a module was read from, and how, so that it can be read again once changed.
+struct Origin {
+  std::vector<SourceFile> stages;
+  SourceOptions options;
+  /// The module's own. Copies of a module share its files, which is how they are known.
+  SourceMap sources;
+  bool isMainImage = false;
+};
+
 struct Scene {
   frame::Frame frame;
   std::vector<Assumption> assumed;
   std::vector<OtherGuess> otherGuesses;
   /// Where there are several, and none was chosen. `frame` is that of the first.
   std::vector<View> views;
+  std::vector<Origin> origins;  ///< Of the modules that were read from shader files.
 };
 
 }  // namespace matiz::scene

@@ -151,6 +151,7 @@ Sources readGlsl(std::span<const std::string> paths, std::span<const glsl::Stage
   sources.path = vertexIsLast ? paths.front() : paths.back();
   sources.name = parseFileName(sources.path).stem;
   sources.module = std::move(program.module);
+  sources.origin.isMainImage = program.isMainImage;
   ir::Module& module = sources.module;
   if (program.isMainImage && module.findEntryPoint(ir::Stage::Vertex) == nullptr) {
     transform::addFullscreenVertex(module, *module.findEntryPoint(ir::Stage::Fragment));
@@ -175,6 +176,17 @@ Sources readWgsl(std::span<const std::string> paths, std::span<const glsl::Stage
   return sources;
 }
 
+Sources readStages(std::span<const std::string> paths, std::span<const glsl::StageSource> stages,
+                   const SourceOptions& options) {
+  Sources sources = isWgsl(stages.front().file) ? readWgsl(paths, stages, options)
+                                                : readGlsl(paths, stages, options);
+  keepEntryPoints(sources.module, options.entryPoints);
+  for (const glsl::StageSource& stage : stages) sources.origin.stages.push_back(stage.file);
+  sources.origin.options = options;
+  sources.origin.sources = sources.module.sources;
+  return sources;
+}
+
 }  // namespace
 
 Sources readSources(std::span<const std::string> paths, const SourceOptions& options) {
@@ -191,10 +203,17 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
     throw inputError("one of '{}' and '{}' is WGSL and the other GLSL; give both in one language",
                      paths.front(), paths.back());
   }
-  Sources sources = isWgsl(stages.front().file) ? readWgsl(paths, stages, options)
-                                                : readGlsl(paths, stages, options);
-  keepEntryPoints(sources.module, options.entryPoints);
-  return sources;
+  return readStages(paths, stages, options);
+}
+
+Sources readSources(const Origin& origin) {
+  std::vector<std::string> paths;
+  std::vector<glsl::StageSource> stages;
+  for (const SourceFile& file : origin.stages) {
+    paths.push_back(file.name);
+    stages.push_back({file, parseFileName(file.name).stage});
+  }
+  return readStages(paths, stages, origin.options);
 }
 
 std::vector<std::string> withOtherStage(std::span<const std::string> paths) {

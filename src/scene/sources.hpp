@@ -18,11 +18,15 @@ struct Sources {
   bool hasAddedVertex = false;  ///< Its vertex stage is a full-screen triangle of our making.
   std::vector<std::string> filesRead;  ///< Included files too.
   std::vector<Assumption> assumed;     ///< Macros.
+  Origin origin;
 };
 
 /// Reads one shader, or a vertex and a fragment shader, in GLSL or WGSL. A `mainImage` shader gains
 /// a vertex stage.
 Sources readSources(std::span<const std::string> paths, const SourceOptions& options = {});
+
+/// Reads the stages of `origin`, whose text need not be on disk.
+Sources readSources(const Origin& origin);
 
 /// `paths`, and where that is one stage of a pair, the other that sits beside it under its stem.
 std::vector<std::string> withOtherStage(std::span<const std::string> paths);

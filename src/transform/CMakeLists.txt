@@ -1,1 +1,2 @@
 matiz_library(transform matiz_analysis)
+add_subdirectory(hoist)

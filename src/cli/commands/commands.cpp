@@ -9,6 +9,7 @@ std::vector<std::shared_ptr<Command>> allCommands() {
       profileCommand(),
       countCommand(),
       msaaCommand(),
+      optimizeCommand(),
       renderCommand(),
       compileCommand(),
       captureCommand(),

@@ -166,8 +166,9 @@ class ProgramReader {
 
     ir::Module& module = sources.module;
     pass.assumed = sources.assumed;
-    pass.isMainImage = sources.hasAddedVertex;
-    if (pass.isMainImage && pass.model) {
+    project_.origins.push_back(sources.origin);
+    pass.isMainImage = sources.origin.isMainImage;
+    if (sources.hasAddedVertex && pass.model) {
       throw inputError("mainImage fills the screen, and cannot draw meshes");
     }
     module.entryPoints = chooseEntries(pass, module.entryPoints);

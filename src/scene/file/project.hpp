@@ -38,6 +38,7 @@ struct Project {
   Description scene;  ///< Its passes have moved to `passes`.
   std::vector<Pass> passes;
   bool hasFeedback = false;
+  std::vector<Origin> origins;
   std::vector<std::string> filesRead;
 };
 

@@ -51,6 +51,7 @@ class ViewMaker {
     }
     if (warmUpFrames > 0) warmUp(warmUpFrames);
     addOtherGuesses();
+    scene_.origins = project_.origins;
     return std::move(scene_);
   }
 

@@ -1,0 +1,1 @@
+matiz_library(hoist matiz_transform)

@@ -1,0 +1,1 @@
+matiz_library(rewrite matiz_scene matiz_hoist matiz_glsl_write matiz_wgsl)

@@ -1,0 +1,215 @@
+#include "variant/rewrite/hoist.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "ir/walk.hpp"
+#include "transform/entry_point.hpp"
+#include "variant/rewrite/hoist_fragment.hpp"
+#include "variant/rewrite/hoist_vertex.hpp"
+
+namespace matiz::variant::rewrite {
+namespace {
+
+using transform::hoist::Plan;
+using transform::hoist::PlanOptions;
+
+/// A plan that saves less of a fragment's work could not show a gain.
+constexpr double kLeastShare = 0.005;
+constexpr size_t kLongestExcerpt = 60;
+
+/// Devices differ in what a varying costs, and shaders in what rounding they bear.
+std::vector<PlanOptions> rivalOptions() {
+  return {{.movesAffine = false, .scalarCost = 4},
+          {.movesAffine = false, .scalarCost = 1.5},
+          {.movesAffine = false, .makesTables = false},
+          {.movesAffine = true}};
+}
+
+std::string excerptOf(const StageText& text, ir::ValueId id) {
+  const Extent extent = *text.extentOf(text.module()[id].span);
+  const Tokens& tokens = text.tokens();
+  std::string excerpt;
+  for (size_t i = tokens.at(extent.begin); i < tokens.at(extent.end); ++i) {
+    if (excerpt.size() > kLongestExcerpt) return excerpt + " ...";
+    if (!excerpt.empty() && tokens[i].begin > tokens[i - 1].end()) excerpt += ' ';
+    excerpt += tokens[i].text;
+  }
+  return excerpt;
+}
+
+class HoistProposer {
+ public:
+  HoistProposer(const Draft& draft, const Program& program, const SourceFile& file, Names& taken)
+      : program_(program),
+        module_(*program.fragment->module),
+        fragment_(program.fragment->entry()),
+        text_(*program.fragment, file),
+        vertexFile_(draft.fileOf(*program.vertex)),
+        common_(draft.commonTextOf(*program.fragment)),
+        isMainImage_(draft.isMainImage(*program.fragment)),
+        isFullscreen_(vertexFile_ == nullptr && program.vertex->entry().name == "fullscreenVertex"),
+        frequencies_(module_, fragment_, {.hasConstantW = isFullscreen_ && isMainImage_}),
+        taken_(taken) {
+    taken_.merge(text_.words());
+    addWords(common_, taken_);
+    if (vertexFile_ != nullptr) taken_.merge(StageText(*program.vertex, *vertexFile_).words());
+    for (const ir::GlobalId output : program.vertex->entry().outputs) {
+      const ir::StageIo& io = (*program.vertex->module)[output].io;
+      if (io.builtin == ir::BuiltinValue::None)
+        firstLocation_ = std::max(firstLocation_, io.location + 1);
+    }
+  }
+
+  std::optional<Proposal> run() {
+    const std::vector<Plan> plans = distinctPlans();
+    if (plans.empty()) return std::nullopt;
+    Proposal proposal{module_.sources.locate(module_[plans[0].sites[0].id].span.expansion)};
+    if (vertexFile_ == nullptr && !isFullscreen_) {
+      proposal.refusal =
+          "there is work to move, but the vertex stage is only assumed; give its shader";
+      return proposal;
+    }
+    Names used;
+    for (const Plan& plan : plans) {
+      try {
+        Names taken = taken_;
+        proposal.changes.push_back(changeFor(plan, taken));
+        used.merge(taken);
+      } catch (const Error& error) {
+        proposal.refusal = "the vertex stage cannot take this work: " + error.message();
+      }
+    }
+    // Another fragment stage may have the same vertex stage.
+    if (vertexFile_ != nullptr) taken_.merge(used);
+    return proposal;
+  }
+
+ private:
+  bool canReplace(ir::ValueId id) {
+    const auto [known, isNew] = replaceable_.try_emplace(id);
+    if (!isNew || !text_.whyNotReplace(id).empty()) return known->second;
+    // What a global's initialiser computes is in the entry point, but not in its text.
+    const ir::FunctionId function = text_.functionOf(id);
+    const std::optional<Statement> definition = text_.definitionOf(function);
+    const Extent extent = *text_.extentOf(module_[id].span);
+    known->second = definition && !text_.isShared(function) && !definition->inner.empty() &&
+                    text_.extentOf(definition->inner[0]).begin <= extent.begin &&
+                    extent.end <= text_.extentOf(*definition).end;
+    return known->second;
+  }
+
+  std::vector<Plan> distinctPlans() {
+    std::vector<Plan> plans;
+    for (PlanOptions& options : rivalOptions()) {
+      options.freeVaryings = transform::hoist::kMostVaryings -
+                             std::min(firstLocation_, transform::hoist::kMostVaryings);
+      options.canReplace = [&](ir::ValueId id) { return canReplace(id); };
+      options.canAddParameter = [&](ir::FunctionId id) { return canGainParameter(text_, id); };
+      Plan plan = transform::hoist::makePlan(module_, fragment_, frequencies_, options);
+      const auto isSame = [&](const Plan& other) {
+        return std::ranges::equal(plan.sites, other.sites, {}, &transform::hoist::Site::id,
+                                  &transform::hoist::Site::id);
+      };
+      if (plan.sites.empty() || plan.savedOperations < kLeastShare * plan.allOperations) continue;
+      if (std::ranges::none_of(plans, isSame)) plans.push_back(std::move(plan));
+    }
+    return plans;
+  }
+
+  Change changeFor(const Plan& plan, Names& taken) const {
+    const HoistInterface interface(text_, plan, nameHoistedValues(text_, plan, taken),
+                                   firstLocation_, taken);
+    Change change{.edits = editFragment(text_, fragment_, plan, interface, taken)};
+    editVertex({program_, text_, frequencies_, plan, interface, common_}, vertexFile_, taken,
+               change);
+    change.editFrame = [pipelines = program_.pipelines](frame::Frame& frame) {
+      for (const frame::RenderPipelineId id : pipelines) shareOverrides(frame.renderPipelines[id]);
+    };
+
+    change.summary = fmt::format(
+        "{} of a fragment's work, by static cost, moves to the vertex stage and {} varying{}",
+        fmt::format("{:.0f}%", 100 * plan.savedOperations / plan.allOperations),
+        interface.varyingCount(), interface.varyingCount() == 1 ? "" : "s");
+    for (const transform::hoist::Site& site : plan.sites) {
+      const bool isAffine = frequencies_.of(site.id).frequency == analysis::Frequency::Affine;
+      change.details.push_back(
+          fmt::format("{}: {}", isAffine ? "affine" : "uniform", excerptOf(text_, site.id)));
+    }
+    change.notes = notes(interface);
+    return change;
+  }
+
+  static void shareOverrides(frame::RenderPipeline& pipeline) {
+    for (const ir::Instruction& instruction : pipeline.vertex.module->instructions) {
+      const auto set = pipeline.fragment->overrides.find(instruction.name);
+      if (instruction.op == ir::Op::Override && set != pipeline.fragment->overrides.end()) {
+        pipeline.vertex.overrides.insert(*set);
+      }
+    }
+  }
+
+  std::vector<std::string> notes(const HoistInterface& interface) const {
+    const std::string name = std::filesystem::path(text_.file().name).filename().string();
+    std::vector<std::string> all;
+    if (isFullscreen_) {
+      all.push_back(
+          text_.isWgsl()
+              ? fmt::format("{} gains a vertex stage, 'fullscreenVertex': draw three vertices",
+                            name)
+              : fmt::format(
+                    "{} is now a pair of shaders: draw three vertices, with no attributes{}", name,
+                    isMainImage_ ? ". Shadertoy itself has no vertex stage to run it in" : ""));
+    }
+    if (isFullscreen_ && interface.isOldGlsl()) {
+      all.emplace_back(
+          "the new vertex shader uses gl_VertexID, which WebGL 1 lacks; there, take the corner "
+          "from an attribute");
+    }
+    all.emplace_back(text_.isWgsl() ? "what computeHoisted reads must be visible to the vertex "
+                                      "stage in the bind group layout"
+                                    : "computeHoisted has the present values of the macros in it, "
+                                      "and does not follow a change of them");
+    return all;
+  }
+
+  const Program& program_;
+  const ir::Module& module_;
+  const ir::EntryPoint& fragment_;
+  StageText text_;
+  const SourceFile* vertexFile_;
+  std::string common_;
+  bool isMainImage_;
+  bool isFullscreen_;
+  analysis::Frequencies frequencies_;
+  Names& taken_;
+  uint32_t firstLocation_ = 0;
+  std::map<ir::ValueId, bool> replaceable_;
+};
+
+}  // namespace
+
+std::vector<Proposal> proposeHoisting(const Draft& draft, const Settings& /*settings*/) {
+  std::vector<Proposal> proposals;
+  std::map<std::string, Names> takenByVertex;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Program& program : draft.programs()) {
+    const SourceFile* file =
+        program.fragment != nullptr ? draft.fileOf(*program.fragment) : nullptr;
+    if (file == nullptr || !seen.emplace(file->name, program.fragment->entry().name).second)
+      continue;
+    Names own;
+    const SourceFile* vertex = draft.fileOf(*program.vertex);
+    Names& taken = vertex != nullptr ? takenByVertex[vertex->name] : own;
+    if (std::optional<Proposal> proposal = HoistProposer(draft, program, *file, taken).run()) {
+      proposals.push_back(std::move(*proposal));
+    }
+  }
+  return proposals;
+}
+
+}  // namespace matiz::variant::rewrite
