@@ -96,12 +96,13 @@ Node normalMap(const Operand& texel, const Operand& scale, const Operand& uv);
 Node sRGBTransferEOTF(const Operand& color);
 Node sRGBTransferOETF(const Operand& color);
 
-enum class ToneMapping : uint8_t { None, Linear, Reinhard, AcesFilmic, Neutral };
+/// The first is not called None, which X11 defines as a macro.
+enum class ToneMapping : uint8_t { Off, Linear, Reinhard, AcesFilmic, Neutral };
 
 /// Brings a vec3 of linear light into the range from 0 to 1.
 Node toneMapping(ToneMapping mapping, const Operand& exposure, const Operand& color);
 /// A vec4 of linear light as a target that is not sRGB needs it: tone mapped, then encoded.
-Node renderOutput(const Operand& color, ToneMapping mapping = ToneMapping::None,
+Node renderOutput(const Operand& color, ToneMapping mapping = ToneMapping::Off,
                   const Operand& exposure = 1);
 
 }  // namespace matiz::tsl

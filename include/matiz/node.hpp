@@ -23,9 +23,13 @@
 
 #include "matiz/error.hpp"
 
+// Not for callers: it may change in any release.
 namespace matiz::graph {
 struct NodeData;
 struct Handles;
+struct TypeIndex {
+  uint32_t value;
+};
 }  // namespace matiz::graph
 
 namespace matiz::tsl {
@@ -42,8 +46,7 @@ class Type {
  public:
   /// The type of a call that gives nothing.
   constexpr Type() = default;
-  /// For this header's constants alone.
-  constexpr explicit Type(uint32_t id) : id_(id) {}
+  constexpr explicit Type(graph::TypeIndex index) : id_(index.value) {}
 
   /// Zero.
   Node operator()(Where where = Where::current()) const;
@@ -71,12 +74,12 @@ class Type {
   uint32_t id_ = 0;
 };
 
-inline constexpr Type void_{0};
-inline constexpr Type bool_{1}, bvec2{2}, bvec3{3}, bvec4{4};
-inline constexpr Type int_{5}, ivec2{6}, ivec3{7}, ivec4{8};
-inline constexpr Type uint_{9}, uvec2{10}, uvec3{11}, uvec4{12};
-inline constexpr Type float_{13}, vec2{14}, vec3{15}, vec4{16};
-inline constexpr Type mat2{56}, mat3{60}, mat4{64};
+inline constexpr Type void_{{0}};
+inline constexpr Type bool_{{1}}, bvec2{{2}}, bvec3{{3}}, bvec4{{4}};
+inline constexpr Type int_{{5}}, ivec2{{6}}, ivec3{{7}}, ivec4{{8}};
+inline constexpr Type uint_{{9}}, uvec2{{10}}, uvec3{{11}}, uvec4{{12}};
+inline constexpr Type float_{{13}}, vec2{{14}}, vec3{{15}}, vec4{{16}};
+inline constexpr Type mat2{{56}}, mat3{{60}}, mat4{{64}};
 
 struct Member {
   std::string name;
@@ -240,11 +243,12 @@ class Operand : public Node {
   Operand(Number number, Where where = Where::current()) : Node(number), where_(where) {}
 
   const Where& where() const { return where_; }
-  /// Whether it was made in the argument list itself, in an order that C++ leaves open.
-  bool isTemporary() const { return isTemporary_; }
 
  private:
+  friend struct graph::Handles;
+
   Where where_;
+  /// Whether it was made in the argument list itself, in an order that C++ leaves open.
   bool isTemporary_ = false;
 };
 

@@ -137,6 +137,7 @@ struct Handles {
   }
   static ir::TypeId id(Type type) { return {type.id_}; }
   static tsl::TextureNode textureNode(Node node) { return tsl::TextureNode(std::move(node)); }
+  static bool isTemporary(const tsl::Operand& operand) { return operand.isTemporary_; }
   static uint32_t& blockOf(const tsl::FirstOperand& operand) { return operand.block_; }
 };
 

@@ -162,7 +162,7 @@ void unsettle(const tsl::FirstOperand& first, const Node& result) {
 void checkOrder(std::span<const Operand* const> arguments) {
   if (innermostBlock == nullptr || innermostBlock->unsettled == 0) return;
   const auto timeOf = [](const Operand* argument) {
-    return argument->isTemporary() && !argument->empty() ? dataOf(*argument).time : 0;
+    return Handles::isTemporary(*argument) && !argument->empty() ? dataOf(*argument).time : 0;
   };
   for (const Operand* call : arguments) {
     if (timeOf(call) < innermostBlock->unsettled || !dataOf(*call).has(kFromEffect)) continue;

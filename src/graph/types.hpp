@@ -31,7 +31,7 @@ inline const ir::Type& shapeOf(const Node& node) {
 TypeFacts factsOf(Type type);
 
 constexpr Type typeOf(ir::TypeId id) {
-  return Type(id.index);
+  return Type(TypeIndex{id.index});
 }
 constexpr Type vectorOf(ScalarKind kind, uint32_t width) {
   return typeOf(ir::vectorType(kind, width));

@@ -52,7 +52,7 @@ Node toneMapping(ToneMapping mapping, const Operand& exposure, const Operand& co
     case ToneMapping::Reinhard: return saturate(exposed / (exposed + 1));
     case ToneMapping::AcesFilmic: return acesFilmic(exposed);
     case ToneMapping::Neutral: return neutral(exposed);
-    case ToneMapping::None: break;
+    case ToneMapping::Off: break;
   }
   return vec3(color);
 }
