@@ -7,6 +7,7 @@
 
 #include "emit/numbers.hpp"
 #include "ir/texture_call.hpp"
+#include "wgsl/spelling.hpp"
 
 namespace matiz::wgsl {
 
@@ -27,6 +28,11 @@ Number arithmetic(Op op, Number left, Number right) {
   }
 }
 
+bool asksIfExchanged(const Module& module, const Instruction& instruction) {
+  return instruction.op == Op::Equal && instruction.immediate == kAsksIfExchanged &&
+         module[instruction.operands[0]].op == Op::AtomicCompareExchange;
+}
+
 std::string_view sampleFunction(const TextureCall& call) {
   if (call.reference) {
     return call.level || call.ddx ? "textureSampleCompareLevel" : "textureSampleCompare";
@@ -41,6 +47,7 @@ std::string_view sampleFunction(const TextureCall& call) {
 void ExpressionWriter::value(ValueId id) {
   if (isDereferenced(id)) text_ += '*';
   emit::ExpressionWriter::value(id);
+  if (module_[id].op == Op::AtomicCompareExchange) text_ += ".old_value";
 }
 
 void ExpressionWriter::argument(ValueId id) {
@@ -78,6 +85,7 @@ bool ExpressionWriter::isDereferenced(ValueId id) const {
 }
 
 Precedence ExpressionWriter::precedence(ValueId id) const {
+  if (asksIfExchanged(module_, module_[id])) return Precedence::Primary;
   return isDereferenced(id) ? Precedence::Unary : emit::ExpressionWriter::precedence(id);
 }
 
@@ -136,6 +144,11 @@ void ExpressionWriter::definition(ValueId id) {
                 std::array{emit::yieldOf(module_, instruction.blocks[kElse]),
                            emit::yieldOf(module_, instruction.blocks[kThen]), operands[0]});
   }
+  if (asksIfExchanged(module_, instruction)) {
+    emit::ExpressionWriter::value(operands[0]);
+    text_ += ".exchanged";
+    return;
+  }
   if (has(instruction.op, kTexture)) return texture(instruction);
   const OpInfo& row = info(instruction.op);
   const bool isFunction =
@@ -174,10 +187,7 @@ void ExpressionWriter::builtin(const Instruction& instruction) {
       call("frexp", operands);
       text_ += instruction.op == Op::FrexpFraction ? ".fract" : ".exp";
       return;
-    case Op::AtomicCompareExchange:
-      call("atomicCompareExchangeWeak", operands);
-      text_ += ".old_value";
-      return;
+    case Op::AtomicCompareExchange: return call("atomicCompareExchangeWeak", operands);
     case Op::Mix:
       text_ += "mix(";
       for (const ValueId end : {operands[0], operands[1]}) {

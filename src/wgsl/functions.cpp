@@ -70,27 +70,46 @@ class FunctionWriter final : public emit::StatementWriter {
   void openEntry() {
     const StageStruct& inputs = entry_->inputs;
     const StageStruct& outputs = entry_->outputs;
-    const std::string in = namer_.claim("in");
     out_ = namer_.claim("out");
     text_ += fmt::format("@{}", stageName(entry_->point->stage));
     if (entry_->point->stage == Stage::Compute) workgroupSize();
     text_ += "\nfn " + symbols_[id_] + "(";
-    if (!inputs.members.empty()) text_ += in + ": " + inputs.name;
+    const std::vector<std::string> sources = entryParameters();
     text_ += ')';
     if (!outputs.members.empty()) text_ += " -> " + outputs.name;
     open({});
     if (!outputs.members.empty()) line("var " + out_ + ": " + outputs.name + ";");
-    for (const auto& [name, global] : inputs.members) {
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const GlobalId global = inputs.members[i].global;
       const ValueId value = module_[global].value;
       if (names_.isEntryLocal(global)) {
-        symbols_.setName(value, fmt::format("{}.{}", in, name));
+        symbols_.setName(value, sources[i]);
       } else {
-        line(fmt::format("{} = {}.{};", symbols_[value], in, name));
+        line(fmt::format("{} = {};", symbols_[value], sources[i]));
       }
     }
     for (const auto& [name, global] : outputs.members) {
       if (names_.isEntryLocal(global)) symbols_.setName(module_[global].value, out_ + "." + name);
     }
+  }
+
+  /// Returns how each input is read. A kernel takes them one by one: in a struct beside others,
+  /// `workgroup_id` would count as not uniform, and could not guard a barrier.
+  std::vector<std::string> entryParameters() {
+    const StageStruct& inputs = entry_->inputs;
+    const bool isKernel = entry_->point->stage == Stage::Compute;
+    const std::string in = isKernel ? "" : namer_.claim("in");
+    if (!isKernel && !inputs.members.empty()) text_ += in + ": " + inputs.name;
+    std::vector<std::string> sources;
+    sources.reserve(inputs.members.size());
+    for (const auto& [name, global] : inputs.members) {
+      sources.push_back(isKernel ? namer_.claim(name) : fmt::format("{}.{}", in, name));
+      if (!isKernel) continue;
+      text_ += fmt::format("{}@builtin({}) {}: {}", sources.size() > 1 ? ", " : "",
+                           builtinName(module_[global].io.builtin), sources.back(),
+                           symbols_[module_[global].type]);
+    }
+    return sources;
   }
 
   void workgroupSize() {

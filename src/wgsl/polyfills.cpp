@@ -1,5 +1,6 @@
 #include "wgsl/polyfills.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <span>
@@ -99,6 +100,26 @@ constexpr bool lacksHalf(Op op) {
          op == Op::FrexpFraction || op == Op::FrexpExponent;
 }
 
+/// naga has no bitcast that changes the size of a component.
+ValueId bitcastHalves(const Builder& b, TypeId type, ValueId value) {
+  const Type& from = b.module().typeOf(value);
+  const Type& to = b.module()[type];
+  const bool packs = from.scalar == ScalarKind::Half;
+  const uint32_t words = std::min(from.width, to.width);
+  const TypeId bits = vectorType(ScalarKind::Uint, words);
+  const auto reinterpret = [&](TypeId as, ValueId id) {
+    return b.module()[id].type == as ? id : b.bitcast(as, id);
+  };
+  const ValueId source = packs ? b.convert(ScalarKind::Float, value) : reinterpret(bits, value);
+  std::vector<ValueId> parts(words);
+  for (uint32_t i = 0; i < words; ++i) {
+    parts[i] = packs ? b.op(Op::PackHalf2x16, {b.swizzle(source, {2 * i, (2 * i) + 1})})
+                     : b.op(Op::UnpackHalf2x16, {b.component(source, i)});
+  }
+  const ValueId whole = words == 1 ? parts[0] : b.construct(packs ? bits : kVec4, parts);
+  return packs ? reinterpret(type, whole) : b.convert(ScalarKind::Half, whole);
+}
+
 struct Polyfill {
   Op op;
   std::string_view name;
@@ -134,6 +155,10 @@ class Polyfiller {
     if (lacksHalf(instruction.op) && module_.typeOf(operands[0]).scalar == ScalarKind::Half) {
       const ValueId wide = builder.convert(ScalarKind::Float, operands[0]);
       return builder.convert(module_[instruction.type].scalar, builder.op(instruction.op, {wide}));
+    }
+    if (instruction.op == Op::Bitcast &&
+        module_.typeOf(operands[0]).width != module_[instruction.type].width) {
+      return bitcastHalves(builder, instruction.type, operands[0]);
     }
     if (instruction.op == Op::Clamp && !areInOrder(operands[1], operands[2], true)) {
       return builder.op(Op::Min, {builder.op(Op::Max, {operands[0], operands[1]}), operands[2]});

@@ -50,6 +50,7 @@ class Printer {
       if (module_[id].kind == TypeKind::Struct) structure(id);
     }
     for (const Entry& entry : symbols_.entries()) {
+      if (entry.point->stage == Stage::Compute) continue;
       structure(entry.inputs, entry.point->stage == Stage::Fragment);
       structure(entry.outputs, entry.point->stage == Stage::Vertex);
     }
@@ -145,6 +146,11 @@ class Printer {
       isConstant = isConstant && expressions_.isConstant(operand, isNamedConstant_);
     }
     isNamedConstant_[id.index] = isConstant;
+    if (!isConstant && module_[instruction.type].kind != TypeKind::Scalar) {
+      throw module_.sources.error(instruction.span,
+                                  "this use of a vector in an override's default is not supported",
+                                  {{"compute the default from scalars"}});
+    }
     if (isOverride && instruction.immediate != 0) {
       text_ += fmt::format("@id({}) ", instruction.immediate - 1);
     }

@@ -7,7 +7,16 @@ import { create } from 'webgpu';
 const gpu = create(['backend=null', 'enable-dawn-features=allow_unsafe_apis']);
 const adapter = await gpu.requestAdapter();
 if (!adapter) throw new Error('Dawn has no null adapter');
-const device = await adapter.requestDevice({ requiredFeatures: ['shader-f16'] });
+const device = await adapter.requestDevice({
+  requiredFeatures: [
+    'shader-f16',
+    'subgroups',
+    'clip-distances',
+    'dual-source-blending',
+    'primitive-index',
+    'texture-formats-tier1',
+  ],
+});
 
 let verdicts = '';
 for (const code of readFileSync(process.argv[2], 'utf8').split('\0').slice(0, -1)) {

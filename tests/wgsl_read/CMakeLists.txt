@@ -1,1 +1,1 @@
-matiz_tests(wgsl_read matiz_wgsl_read matiz_test_support)
+matiz_tests(wgsl_read matiz_wgsl_read matiz_glsl_write matiz_scene matiz_test_frames)

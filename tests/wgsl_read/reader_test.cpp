@@ -5,9 +5,12 @@
 #include <gmock/gmock.h>
 
 #include "base/file.hpp"
+#include "glsl/writer.hpp"
 #include "support/errors.hpp"
+#include "support/glslang.hpp"
 #include "support/tint.hpp"
 #include "wgsl/writer.hpp"
+#include "wgsl_read/cases.hpp"
 
 namespace matiz::wgsl {
 namespace {
@@ -31,6 +34,20 @@ void expectTint(bool accepts, const std::vector<std::string>& modules) {
   }
 }
 
+/// Returns their sources. A title is the place of the error and a part of its message.
+std::vector<std::string> expectRefused(const std::string& cases) {
+  std::vector<std::string> modules;
+  for (const auto& [title, source] : test::wgslCases(cases)) {
+    modules.push_back(source);
+    const std::string error = test::errorFrom([&] { rewritten(modules.back()); });
+    const size_t space = title.find(' ');
+    EXPECT_THAT(error, testing::AllOf(testing::StartsWith("a.wgsl:" + title.substr(0, space) + ":"),
+                                      HasSubstr(title.substr(space + 1))));
+  }
+  EXPECT_FALSE(modules.empty());
+  return modules;
+}
+
 TEST(Reader, TakesWhatTintTakesAndWritesItBack) {
   std::vector<std::string> modules = {
       compute("const_assert -1.5 % 2 == -1.5 && (1 << 40) > 0; /* /* */ */ let é = 1--0x1p2;"),
@@ -51,23 +68,50 @@ TEST(Reader, TakesWhatTintTakesAndWritesItBack) {
   expectTint(true, modules);
 }
 
-TEST(Reader, RefusesWhatTintRefusesAndSaysWhere) {
-  const std::pair<std::string, std::string> cases[] = {
-      {"const a = b;\nconst b = a;", "2:11: error: 'a' depends on itself"},
-      {compute("let a: u32 = -1;"), "2:14: error: this constant does not fit"},
-      {compute("let a = 1; a = 2;"), "2:12: error: cannot assign to 'a'"},
-      {compute("_ = 1f + 1i;"), "2:5: error: '+' does not take (f32, i32)"},
-      {compute("_ = 1 & 2 | 3;"), "2:5: error: this needs parentheses"},
-      {compute("discard;"), "2:1: error: this is for fragment shaders only"},
-      {compute("loop { continue; let a = true; continuing { break if a; } }"),
-       "2:54: error: a 'continue' skips"},
-      {compute("_ = " + std::string(9999, '(')), "nested more than"}};
+TEST(Reader, WritesEachValidCaseAsWgslThatTintTakes) {
   std::vector<std::string> modules;
-  for (const auto& [source, message] : cases) {
+  for (const auto& [title, source] : test::wgslCases("valid")) {
+    SCOPED_TRACE(title);
     modules.push_back(source);
-    EXPECT_THAT(test::errorFrom([&] { rewritten(modules.back()); }), HasSubstr(message));
+    for (int round = 0; round < 2; ++round)
+      EXPECT_EQ(test::errorFrom([&] { modules.push_back(rewritten(modules.back())); }), "");
   }
-  expectTint(false, modules);
+  ASSERT_FALSE(modules.empty());
+  expectTint(true, modules);
+}
+
+TEST(Reader, WritesEachValidCaseAsGlslOrNamesWhatGlslLacks) {
+  if (!test::hasGlslang()) GTEST_SKIP() << "install glslang-tools";
+  std::vector<test::GlslStage> stages;
+  for (const test::WgslCase& valid : test::wgslCases("valid")) {
+    const SourceFile file{valid.title, valid.source};
+    glsl::Output output;
+    EXPECT_THAT(test::errorFrom([&] { output = glsl::write(read({&file, 1})); }),
+                testing::AnyOf("", HasSubstr("GLSL ES 3.00 has no")));
+    if (!output.vertex.empty()) stages.push_back({Stage::Vertex, output.vertex});
+    if (!output.fragment.empty()) stages.push_back({Stage::Fragment, output.fragment});
+  }
+  EXPECT_GE(stages.size(), 15U);
+  EXPECT_THAT(test::glslangErrors(stages), testing::Each(""));
+}
+
+TEST(Reader, RefusesWhatTintRefusesAndSaysWhere) {
+  expectTint(false, expectRefused("invalid"));
+  EXPECT_THAT(test::errorFrom([] { rewritten(compute("_ = " + std::string(9999, '('))); }),
+              HasSubstr("nested more than"));
+}
+
+TEST(Reader, NamesWhatItDoesNotSupport) {
+  expectTint(true, expectRefused("unsupported"));
+}
+
+TEST(Reader, LeavesItToTheDeviceToSayWhetherItExchanged) {
+  const std::string text =
+      rewritten(compute("let r = atomicCompareExchangeWeak(&a, 3, 4);"
+                        "if r.exchanged { atomicStore(&a, u32(r.old_value == 3)); }",
+                        "var<workgroup> a: atomic<u32>;"));
+  EXPECT_THAT(text, testing::ContainsRegex(R"(ExchangeResult\(\w+\.old_value, \w+\.exchanged\))"));
+  EXPECT_THAT(text, HasSubstr("r.old_value == 3u"));
 }
 
 TEST(Reader, KeepsNamesAndCopiesNoStruct) {

@@ -4,6 +4,9 @@
 
 #include "base/parallel.hpp"
 #include "device/webgpu/clear_workgroup.hpp"
+#include "device/webgpu/computed_overrides.hpp"
+#include "device/webgpu/shader_limits.hpp"
+#include "transform/bind_pointer_arguments.hpp"
 #include "wgsl/writer.hpp"
 
 namespace matiz::device::webgpu {
@@ -48,10 +51,18 @@ void Shaders::writeAll(std::span<const frame::Frame> frames) {
     });
   }
   std::vector<wgsl::Output> outputs(modules.size());
-  parallelFor(modules.size(),
-              [&](size_t i) { outputs[i] = wgsl::write(withWorkgroupMemoryCleared(*modules[i])); });
+  std::vector<Written> written(modules.size());
+  parallelFor(modules.size(), [&](size_t i) {
+    checkShaderLimits(*modules[i]);
+    ir::Module module = withWorkgroupMemoryCleared(*modules[i]);
+    transform::bindPointerArguments(module, transform::PointerArguments::AllButWholeVariables);
+    written[i].hasComputedOverrides = dropComputedDefaults(module);
+    outputs[i] = wgsl::write(std::move(module));
+  });
   for (size_t i = 0; i < modules.size(); ++i) {
-    written_[{modules[i]}] = {intern(std::move(outputs[i].text)), std::move(outputs[i].reflection)};
+    written[i].source = intern(std::move(outputs[i].text));
+    written[i].reflection = std::move(outputs[i].reflection);
+    written_[{modules[i]}] = std::move(written[i]);
   }
 }
 
@@ -66,11 +77,13 @@ std::shared_ptr<Source> Shaders::intern(std::string text) {
 }
 
 WrittenStage Shaders::stageOf(const frame::Shader& shader) const {
-  const auto& [source, reflection] = written_.at({shader.module});
+  const auto& [source, reflection, hasComputedOverrides] = written_.at({shader.module});
   WrittenStage stage{source, reflection.entryPoints[shader.entryIndex].writtenName};
+  const std::map<std::string, double> values =
+      hasComputedOverrides ? computeOverrides(shader) : shader.overrides;
   for (const Reflection::Override& declared : reflection.overrides) {
-    const auto given = shader.overrides.find(declared.name);
-    if (given == shader.overrides.end()) continue;
+    const auto given = values.find(declared.name);
+    if (given == values.end()) continue;
     // One that has an id answers to nothing else.
     stage.constants[declared.id ? std::to_string(*declared.id) : declared.writtenName] =
         given->second;

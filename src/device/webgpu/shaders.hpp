@@ -49,6 +49,7 @@ class Shaders {
   struct Written {
     std::shared_ptr<Source> source;
     Reflection reflection;
+    bool hasComputedOverrides = false;
   };
 
   std::shared_ptr<Source> intern(std::string text);

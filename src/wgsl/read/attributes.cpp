@@ -37,12 +37,28 @@ constexpr AttributeRule kAttributeRules[] = {
     {"diagnostic", kOnFunction},
 };
 
+constexpr std::string_view kLackedBuiltins[] = {
+    "subgroup_size",           "subgroup_invocation_id", "subgroup_id",
+    "num_subgroups",           "clip_distances",         "primitive_index",
+    "global_invocation_index", "workgroup_index"};
+
+void refuseLacked(const Context& context, const Attribute& attribute) {
+  const Attribute* const one = &attribute;
+  if (const std::string_view name = lackedBuiltin({&one, 1}); !name.empty())
+    throw context.error(attribute.range, "the built-in value '{}' is not supported", name);
+  if (attribute.name == "blend_src")
+    throw context.error(attribute.range, "'@blend_src' (dual-source blending) is not supported");
+  if (attribute.name == "subgroup_size")
+    throw context.error(attribute.range, "'@subgroup_size' is not supported");
+  if (attribute.name == "builtin" && attribute.arguments.size() == 2 &&
+      attribute.arguments[0]->name->text == "frag_depth") {
+    throw context.error(attribute.arguments[1]->range, "a mode of 'frag_depth' is not supported");
+  }
+}
+
 const AttributeRule& ruleOf(const Context& context, const Attribute& attribute) {
   const auto* rule = std::ranges::find(kAttributeRules, attribute.name, &AttributeRule::name);
   if (rule != std::end(kAttributeRules)) return *rule;
-  if (attribute.name == "blend_src") {
-    throw context.error(attribute.range, "'@blend_src' (dual-source blending) is not supported");
-  }
   std::vector<std::string_view> names;
   for (const AttributeRule& known : kAttributeRules) names.push_back(known.name);
   throw context.error(attribute.range, "unknown attribute '@{}'{}", attribute.name,
@@ -69,10 +85,6 @@ ir::BuiltinValue readBuiltinValue(const Context& context, const Expression& word
         LocalInvocationId, LocalInvocationIndex, GlobalInvocationId, WorkgroupId, NumWorkgroups}) {
     if (builtinName(value) == name) return value;
     names.push_back(builtinName(value));
-  }
-  if (name.find("subgroup") != std::string_view::npos || name == "clip_distances" ||
-      name == "primitive_index" || name == "global_invocation_index" || name == "workgroup_index") {
-    throw context.error(word.range, "the built-in value '{}' is not supported", name);
   }
   throw context.error(word.range, "unknown built-in value '{}'{}", name, didYouMean(name, names));
 }
@@ -131,10 +143,20 @@ std::string_view ioFault(const Attributes& given) {
 
 }  // namespace
 
+std::string_view lackedBuiltin(List<Attribute> list) {
+  for (const Attribute* attribute : list) {
+    if (attribute->name != "builtin" || attribute->arguments.empty()) continue;
+    const std::string_view name = attribute->arguments[0]->name->text;
+    if (std::ranges::count(kLackedBuiltins, name) != 0) return name;
+  }
+  return {};
+}
+
 Attributes readAttributes(Context& context, List<Attribute> list, AttributeSite site) {
   Attributes result;
   uint32_t seen = 0;
   for (const Attribute* attribute : list) {
+    refuseLacked(context, *attribute);
     const AttributeRule& rule = ruleOf(context, *attribute);
     const Range range = attribute->range;
     if ((rule.sites & site) == 0)

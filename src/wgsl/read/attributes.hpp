@@ -31,6 +31,9 @@ struct Attributes {
   const Attribute* workgroupSize = nullptr;
 };
 
+/// The name in a `@builtin` that WGSL has and Matiz lacks, or nothing.
+std::string_view lackedBuiltin(List<Attribute> list);
+
 Attributes readAttributes(Context& context, List<Attribute> list, AttributeSite site);
 
 }  // namespace matiz::wgsl::reading

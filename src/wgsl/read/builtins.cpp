@@ -4,6 +4,7 @@
 #include "wgsl/read/packed_bytes.hpp"
 #include "wgsl/read/textures.hpp"
 #include "wgsl/read/types.hpp"
+#include "wgsl/spelling.hpp"
 
 namespace matiz::wgsl::reading {
 namespace {
@@ -101,8 +102,8 @@ Operand callAtomic(Context& context, const Call& call, Op op) {
   const TypeId type = op == Op::AtomicStore ? ir::kVoid : atomic.element;
   const Operand old = compute(context, op, type, operands, call.range);
   if (op != Op::AtomicCompareExchange) return old;
-  // The IR's exchange never fails by chance.
-  const Operand exchanged = applyOperator(context, Op::Equal, old, operands[1], call.range);
+  const Operand exchanged = compute(context, Op::Equal, ir::kBool, std::array{old, operands[1]},
+                                    call.range, kAsksIfExchanged);
   return resultStruct(context, "ExchangeResult", {"old_value", "exchanged"}, {old, exchanged},
                       call.range);
 }

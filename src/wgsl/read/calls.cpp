@@ -41,6 +41,8 @@ Error unknownFunction(const Context& context, const Expression& callee) {
   if (name.starts_with("subgroup") || name.starts_with("quadSwap") || name == "quadBroadcast") {
     return context.error(callee.range, "'{}' needs subgroups, which are not supported", name);
   }
+  if (name == "bufferView" || name == "bufferArrayView" || name == "bufferLength")
+    return context.error(callee.range, "'{}' needs buffer views, which are not supported", name);
   std::vector<std::string_view> names = predeclaredTypeNames();
   for (const auto& [known, builtin] : builtins()) names.push_back(known);
   std::ranges::sort(names);

@@ -36,7 +36,7 @@ struct Operand {
   Phase phase = Phase::Runtime;
   bool isReference = false;
   bool isComponent = false;  ///< A reference into a vector, which has no address.
-  ir::Swizzle component;     ///< For a reference written `v.x`, whose pointer is that of `v`.
+  ir::Swizzle component;     ///< For a reference such as `v.zx`, whose pointer is that of `v`.
   /// The `const` of abstract type that it is, which gets a Let once a use gives it a type.
   const Declaration* abstractConstant = nullptr;
 };
@@ -46,6 +46,8 @@ struct Symbol {
   Operand operand;  ///< For a struct or an alias, just the type.
   /// For an entry point's parameter: its Input, or one for each member.
   std::vector<ir::GlobalId> inputs;
+  /// For one that is a built-in value which Matiz lacks: its name. It may stand unused.
+  std::string_view lackedBuiltin;
 
   // For a `const` of abstract type: where its Lets go, and those that it has, by scalar kind.
   BlockId block;
@@ -88,6 +90,9 @@ struct Context {
   std::map<std::pair<std::string_view, TypeId>, TypeId> resultStructs;
   std::unordered_map<uint64_t, ValueId> conversions;  ///< Of abstract constants.
   std::vector<ValueId> overrides;                     ///< Those of earlier files too.
+  /// For a private variable that is computed from overrides: what stores its first value. Outside
+  /// functions WGSL cannot name a vector made from overrides, and naga can compute little.
+  std::map<ir::GlobalId, BlockId> initializers;
 
   BlockId block;                           ///< Where instructions go.
   Symbol* function = nullptr;              ///< The one being read.

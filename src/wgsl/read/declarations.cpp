@@ -112,7 +112,17 @@ void declareGlobalVariable(Context& context, const Declaration& declaration) {
   using enum AddressSpace;
   const Range range = declaration.range;
   const std::optional<Memory> memory = declaredMemory(context, declaration);
-  const Operand initial = readInitial(context, declaration, Phase::Override);
+  const BlockId computation = context.module.blocks.add({});
+  Operand initial;
+  {
+    const Scoped block(context.block, computation);
+    initial = readInitial(context, declaration, Phase::Override);
+  }
+  const bool isDeferred =
+      initial.phase == Phase::Override && !context.module[computation].instructions.empty();
+  if (!isDeferred) {
+    for (const ValueId id : context.module[computation].instructions) context.at({}).keep(id);
+  }
   ir::Global global{.type = initial.type, .space = Handle, .access = ir::Access::Read};
   if (memory) {
     checkStorable(context, initial.type, *memory, range);
@@ -134,8 +144,12 @@ void declareGlobalVariable(Context& context, const Declaration& declaration) {
     throw context.error(range, "'{}' needs '@group' and '@binding'", declaration.name->text);
   }
   global.binding = {given.group.value_or(0), given.binding.value_or(0)};
-  const ir::GlobalId id =
-      context.module.addGlobal(nameOf(declaration), global, initial.value, Span::of(range));
+  const ir::GlobalId id = context.module.addGlobal(
+      nameOf(declaration), global, isDeferred ? ValueId{} : initial.value, Span::of(range));
+  if (isDeferred) {
+    ir::Builder(context.module, computation, Span::of(range)).store(id, initial.value);
+    context.initializers.emplace(id, computation);
+  }
   context.symbolOf(declaration).operand = {.type = global.type,
                                            .value = context.module[id].value,
                                            .isReference = global.space != Handle};

@@ -181,6 +181,8 @@ ir::EntryPoint declareEntryPoint(Context& context, const Declaration& function, 
   for (const Declaration* parameter : function.parts) {
     Symbol& symbol = context.symbolOf(*parameter);
     symbol.operand.type = readType(context, *parameter->type);
+    symbol.lackedBuiltin = lackedBuiltin(parameter->attributes);
+    if (!symbol.lackedBuiltin.empty()) continue;
     symbol.inputs = inputs.add(parameter->name->text, symbol.operand.type, parameter->attributes,
                                parameter->range);
     entry.inputs.insert(entry.inputs.end(), symbol.inputs.begin(), symbol.inputs.end());

@@ -11,8 +11,9 @@
 namespace matiz::wgsl::reading {
 namespace {
 
-Operand readLiteral(Context& context, Range range) {
-  ir::Constant constant = readNumber(context.module.sources, range);
+Operand readLiteral(Context& context, const Expression& number) {
+  const Range range = number.range;
+  ir::Constant constant = readNumber(context.module.sources, number.digits);
   if (constant.type == ir::scalarType(ScalarKind::Half) && !context.tree.enablesHalf) {
     throw context.error(range, "the suffix 'h' needs 'enable f16;'");
   }
@@ -47,6 +48,8 @@ Operand readIdentifier(Context& context, const Expression& expression) {
     throw context.error(range, "the variable '{}' can only be used in a function", name);
   }
   const Symbol& symbol = context.symbolOf(*declaration);
+  if (!symbol.lackedBuiltin.empty())
+    throw context.error(range, "the built-in value '{}' is not supported", symbol.lackedBuiltin);
   if (!symbol.inputs.empty()) return readInputs(context, symbol, range);
   Operand operand = symbol.operand;
   operand.range = range;
@@ -98,21 +101,18 @@ ir::Swizzle readSwizzle(const Context& context, TypeId vector, const Expression&
   return swizzle;
 }
 
-Operand readComponents(Context& context, Operand vector, const Expression& access) {
-  const ir::Swizzle swizzle = readSwizzle(context, vector.type, access);
+Operand readComponents(Context& context, Operand vector, ir::Swizzle swizzle, Range range) {
   const TypeId type = ir::vectorType(context.module[vector.type].scalar, swizzle.size());
-  if (vector.isReference && swizzle.size() == 1) {
-    return {.type = type,
-            .value = vector.value,
-            .range = access.range,
-            .isReference = true,
-            .isComponent = true,
-            .component = swizzle};
-  }
-  vector = load(context, vector);
-  vector.range = access.range;
+  vector.range = range;
+  vector.isComponent = vector.isReference;
   if (swizzle == ir::Swizzle::first(context.module[vector.type].width)) return vector;
-  return compute(context, Op::Swizzle, type, {&vector, 1}, access.range, swizzle.pack());
+  if (!vector.isReference)
+    return compute(context, Op::Swizzle, type, {&vector, 1}, range, swizzle.pack());
+  const ir::Swizzle outer = std::exchange(vector.component, {});
+  for (uint32_t i = 0; i < swizzle.size(); ++i)
+    vector.component.append(outer.empty() ? swizzle[i] : outer[swizzle[i]]);
+  vector.type = type;
+  return vector;
 }
 
 Operand readMemberAccess(Context& context, const Expression& access) {
@@ -127,7 +127,8 @@ Operand readMemberAccess(Context& context, const Expression& access) {
     }
   }
   const Operand whole = readWhole(context, *access.left);
-  if (module[whole.type].kind == TypeKind::Vector) return readComponents(context, whole, access);
+  if (module[whole.type].kind == TypeKind::Vector)
+    return readComponents(context, whole, readSwizzle(context, whole.type, access), range);
   const uint32_t member = findMember(context, whole.type, access);
   if (whole.isReference) {
     return referenceTo(context, context.at(range).member(whole.value, member), range);
@@ -141,6 +142,19 @@ Operand readMemberAccess(Context& context, const Expression& access) {
             .phase = whole.phase};
   }
   return compute(context, Op::Member, type, {&whole, 1}, range, member);
+}
+
+/// As in `v.zx[i]`, which is `v[vec2(2, 0)[i]]`.
+Operand indexComponents(Context& context, const Operand& part, const Operand& index, Range range) {
+  const uint32_t width = part.component.size();
+  ir::Constant places{ir::vectorType(ScalarKind::Int, width), {}};
+  for (uint32_t i = 0; i < width; ++i)
+    places.scalars.push_back(ir::Scalar::ofInt(part.component[i]));
+  const std::array operands{constantOperand(context, std::move(places), range), index};
+  const Operand place = compute(context, Op::Index, ir::kInt, operands, range);
+  Operand element = referenceTo(context, context.at(range).index(part.value, place.value), range);
+  element.isComponent = true;
+  return element;
 }
 
 Operand readIndexAccess(Context& context, const Expression& access) {
@@ -163,6 +177,7 @@ Operand readIndexAccess(Context& context, const Expression& access) {
   } else {
     whole = concretize(context, whole);
   }
+  if (!whole.component.empty()) return indexComponents(context, whole, index, access.range);
   if (!whole.isReference) {
     return compute(context, Op::Index, context.module[whole.type].element, std::array{whole, index},
                    access.range);
@@ -257,7 +272,7 @@ Operand bare(const Operand& constant) {
 Operand readExpression(Context& context, const Expression& expression) {
   using enum Expression::Kind;
   switch (expression.kind) {
-    case Number: return readLiteral(context, expression.range);
+    case Number: return readLiteral(context, expression);
     case True: return numberOperand(context, ir::kBool, 1, expression.range);
     case False: return numberOperand(context, ir::kBool, 0, expression.range);
     case Identifier: return readIdentifier(context, expression);

@@ -1,5 +1,10 @@
 #include "wgsl/read/functions.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include "ir/rewrite.hpp"
+#include "ir/walk.hpp"
 #include "wgsl/read/attributes.hpp"
 #include "wgsl/read/entry_points.hpp"
 #include "wgsl/read/entry_result.hpp"
@@ -36,6 +41,19 @@ void defineFunction(Context& context, const Declaration& declaration, Symbol& sy
   context.locals.clear();
 }
 
+void runInitializersFirst(Context& context, const ir::EntryPoint& entry) {
+  if (context.initializers.empty()) return;
+  ir::Module& module = context.module;
+  const std::vector<ir::GlobalId> used = ir::usedGlobals(module, entry.function);
+  const ir::Builder body(module, module[entry.function].body);
+  const std::vector<ValueId> rest = std::exchange(module[body.block()].instructions, {});
+  ir::ValueMap copies;
+  for (const auto& [global, block] : context.initializers) {
+    if (std::ranges::binary_search(used, global)) ir::copyInstructions(body, block, copies);
+  }
+  for (const ValueId id : rest) body.keep(id);
+}
+
 }  // namespace
 
 void declareFunction(Context& context, const Declaration& declaration) {
@@ -63,6 +81,7 @@ void declareFunction(Context& context, const Declaration& declaration) {
   ir::EntryPoint entry = declareEntryPoint(context, declaration, *given.stage, given.workgroupSize);
   defineFunction(context, declaration, symbol);
   storeResultInOutputs(context.module, entry);
+  runInitializersFirst(context, entry);
   checkStageRules(context, entry);
   context.module.entryPoints.push_back(std::move(entry));
 }

@@ -110,7 +110,8 @@ Expression* Parser::unary() {
 Expression* Parser::primary() {
   using Kind = Expression::Kind;
   const Range start = peek().range;
-  if (accept(TokenKind::Number)) return node({.kind = Kind::Number, .range = start});
+  if (accept(TokenKind::Number))
+    return node({.kind = Kind::Number, .range = start, .digits = start});
   if (accept(TokenKind::True)) return node({.kind = Kind::True, .range = start});
   if (accept(TokenKind::False)) return node({.kind = Kind::False, .range = start});
   if (accept(TokenKind::LeftParenthesis)) {

@@ -10,10 +10,24 @@
 namespace matiz::wgsl::reading {
 namespace {
 
-constexpr std::string_view kLanguageFeatures[] = {
-    "readonly_and_readwrite_storage_textures", "packed_4x8_integer_dot_product",
-    "unrestricted_pointer_parameters",         "pointer_composite_access",
-    "uniform_buffer_standard_layout",          "texture_and_sampler_let"};
+// Engines name all that their device has, so what Matiz lacks is refused only where it is used.
+constexpr std::string_view kExtensions[] = {
+    "f16",       "clip_distances",        "dual_source_blending",
+    "subgroups", "subgroup_size_control", "primitive_index"};
+constexpr std::string_view kLanguageFeatures[] = {"readonly_and_readwrite_storage_textures",
+                                                  "packed_4x8_integer_dot_product",
+                                                  "unrestricted_pointer_parameters",
+                                                  "pointer_composite_access",
+                                                  "uniform_buffer_standard_layout",
+                                                  "texture_and_sampler_let",
+                                                  "swizzle_assignment",
+                                                  "texture_formats_tier1",
+                                                  "subgroup_id",
+                                                  "subgroup_uniformity",
+                                                  "linear_indexing",
+                                                  "immediate_address_space",
+                                                  "buffer_view",
+                                                  "fragment_depth"};
 constexpr std::string_view kSeverities[] = {"error", "warning", "info", "off"};
 
 }  // namespace
@@ -90,11 +104,10 @@ void Parser::directive() {
 }
 
 void Parser::extension(const Token& name) {
-  if (name.name->text != "f16") {
-    throw error(name.range,
-                fmt::format("the extension '{}' is not supported; only f16 is", name.name->text));
-  }
-  tree_.enablesHalf = true;
+  const std::string_view text = name.name->text;
+  if (std::ranges::count(kExtensions, text) == 0)
+    throw error(name.range, fmt::format("the extension '{}' is not supported", text));
+  if (text == "f16") tree_.enablesHalf = true;
 }
 
 /// Matiz reports none of the rules that a filter can name, so it keeps no filter.

@@ -3,9 +3,12 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "ir/validate.hpp"
+#include "transform/bind_pointer_arguments.hpp"
+#include "wgsl/read/aliasing.hpp"
 #include "wgsl/read/declarations.hpp"
 #include "wgsl/read/order.hpp"
 #include "wgsl/read/parser.hpp"
+#include "wgsl/read/uniformity.hpp"
 
 namespace matiz::wgsl {
 
@@ -24,6 +27,9 @@ ir::Module read(std::span<const SourceFile> files) {
       declare(context, *declaration);
     }
   }
+  checkAliasing(module);
+  for (const ir::EntryPoint& entry : module.entryPoints) checkBarriers(module, entry);
+  transform::bindPointerArguments(module, transform::PointerArguments::IntoSharedMemory);
   ir::validate(module);
   return module;
 }

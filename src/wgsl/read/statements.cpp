@@ -85,9 +85,6 @@ class StatementReader {
                               root->name->text);
       }
     }
-    if (target.kind == Expression::Kind::Member) {
-      return context_.error(target.range, "cannot assign to several components at once");
-    }
     return context_.error(target.range, "only a variable can be assigned to");
   }
 
@@ -102,6 +99,11 @@ class StatementReader {
     if (const TypeFacts& facts = context_.facts[target.type]; !facts.isConstructible()) {
       throw context_.error(target.range, "cannot assign to '{}'{}", context_.nameOf(target.type),
                            facts.hasAtomic ? "; use atomicStore(&x, value)" : "");
+    }
+    for (uint32_t i = 0, seen = 0; i < target.component.size(); ++i) {
+      if (((seen >> target.component[i]) & 1) != 0)
+        throw context_.error(target.range, "cannot assign to one component twice");
+      seen |= 1U << target.component[i];
     }
     return target;
   }

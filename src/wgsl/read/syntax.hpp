@@ -34,6 +34,7 @@ struct Expression {
   bool isParenthesized = false;
   uint16_t height = 1;
   Range range;
+  Range digits;                        ///< Of a Number, without any parentheses.
   const Name* name = nullptr;          ///< Identifier, Member.
   const Declaration* local = nullptr;  ///< What an Identifier names in its function, if anything.
   const Expression* left = nullptr;    ///< Or the one operand, or the callee.

@@ -19,6 +19,9 @@ struct Predeclared {
 };
 using PredeclaredTypes = std::map<std::string, Predeclared, std::less<>>;
 
+constexpr std::string_view kLackedTypes[] = {"buffer", "texel_buffer", "binding_array",
+                                             "texture_multisampled_2d_array"};
+
 void addNumericTypes(PredeclaredTypes& table) {
   using enum ScalarKind;
   const ir::Types types;
@@ -114,6 +117,10 @@ ScalarKind readKind(Context& context, const Expression& type,
 TypeId readStorageTexture(Context& context, const Expression& type, ir::TextureType texture) {
   requireTemplate(context, type, 2, 2, "rgba8unorm, write");
   texture.storageFormat = ir::findTextureFormat(enumerant(*type.arguments[0]));
+  if (const std::string_view name = enumerant(*type.arguments[0]);
+      !texture.storageFormat && !name.empty()) {
+    throw context.error(type.arguments[0]->range, "the texel format '{}' is not supported", name);
+  }
   if (!texture.storageFormat || info(*texture.storageFormat).encoding == ir::Encoding::Depth) {
     throw context.error(type.arguments[0]->range, "expected a texel format, such as rgba8unorm");
   }
@@ -254,6 +261,8 @@ TypeId readType(Context& context, const Expression& expression) {
     return context.symbolOf(*declaration).operand.type;
   }
   const Predeclared* entry = findPredeclared(expression.name->text);
+  if (entry == nullptr && std::ranges::count(kLackedTypes, expression.name->text) != 0)
+    throw context.error(expression.range, "the type '{}' is not supported", expression.name->text);
   if (entry == nullptr) throw context.unknown(expression, "type", predeclaredTypeNames());
   return readPredeclared(context, expression, *entry);
 }

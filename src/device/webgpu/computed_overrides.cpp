@@ -1,0 +1,53 @@
+#include "device/webgpu/computed_overrides.hpp"
+
+#include <vector>
+
+#include "ir/builder.hpp"
+#include "ir/evaluate.hpp"
+
+namespace matiz::device::webgpu {
+
+bool dropComputedDefaults(ir::Module& module) {
+  ir::Folder folder(module);
+  bool hasAny = false;
+  for (const ir::ValueId id : module[module.root].instructions) {
+    std::vector<ir::ValueId>& initial = module[id].operands;
+    if (module[id].op != ir::Op::Override || initial.empty() || folder.fold(initial[0]) != nullptr)
+      continue;
+    initial.clear();
+    hasAny = true;
+  }
+  return hasAny;
+}
+
+std::map<std::string, double> computeOverrides(const frame::Shader& shader) {
+  ir::Module module = *shader.module;
+  std::vector<ir::ValueId> overrides;
+  for (const ir::ValueId id : module[module.root].instructions) {
+    ir::Instruction& declaration = module[id];
+    if (declaration.op != ir::Op::Override) continue;
+    if (const auto given = shader.overrides.find(declaration.name);
+        given != shader.overrides.end()) {
+      const ir::Builder root(module, module.root);
+      declaration.operands = {declaration.type == ir::kBool
+                                  ? root.boolean(given->second != 0)
+                                  : root.number(declaration.type, given->second)};
+    }
+    if (declaration.operands.empty()) continue;
+    declaration.op = ir::Op::Let;
+    overrides.push_back(id);
+  }
+  std::map<std::string, double> values;
+  ir::Folder folder(module);
+  for (const ir::ValueId id : overrides) {
+    const ir::Evaluation* known = folder.fold(id);
+    if (known == nullptr) continue;
+    const ir::Scalar value = known->value.scalars[0];
+    values[module[id].name] = ir::isFloat(module.typeOf(id).scalar)
+                                  ? value.asFloat()
+                                  : static_cast<double>(value.asInt());
+  }
+  return values;
+}
+
+}  // namespace matiz::device::webgpu
