@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 #include <map>
-#include <set>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -40,12 +39,13 @@ enum class Cause : uint8_t {
   Derivatives,  ///< The same, where the shader takes them itself.
   Filtering,    ///< Texels of 8 bits blend with another rounding, which the shader magnifies.
   Interpolation,  ///< A varying differs in its last bit, and feeds a hash or an exact threshold.
+  Arithmetic,     ///< The same for a value that the driver's GLSL and SPIR-V paths compute.
   Edges,  ///< A level edge through pixel centres belongs to the row above in one, and below in the
           ///< other.
 };
 
-constexpr Cause kCauses[] = {Cause::MipLevel, Cause::Derivatives, Cause::Filtering,
-                             Cause::Interpolation, Cause::Edges};
+constexpr Cause kCauses[] = {Cause::MipLevel,      Cause::Derivatives, Cause::Filtering,
+                             Cause::Interpolation, Cause::Arithmetic,  Cause::Edges};
 
 const std::map<std::string, Cause> kExceptions = {
     {"gtk-glowingstars", Cause::Derivatives}, {"saver-flaringtype4", Cause::MipLevel},
@@ -58,10 +58,8 @@ const std::map<std::string, Cause> kExceptions = {
     {"HalftoneShader", Cause::Interpolation}, {"SAOShader", Cause::Interpolation},
     {"paper-heatmap", Cause::Interpolation},  {"chartgpu-pie", Cause::Derivatives},
     {"chartgpu-scatter", Cause::Derivatives}, {"chartgpu-bar", Cause::Edges},
+    {"viz-coloredbars", Cause::Arithmetic},
 };
-
-/// These still differ with all of those causes taken away.
-const std::set<std::string> kUnexplained = {"paper-warp", "viz-coloredbars"};
 
 template <class Replace>
 void changeFragments(frame::Frame& frame, const Replace& replace) {
@@ -85,7 +83,21 @@ ir::ValueId fixDerivative(const ir::Builder& builder, ir::ValueId id,
   return isDerivative ? builder.number(value.type, 0.01) : builder.keep(id);
 }
 
-/// Rounds to multiples of 2^-10, at thresholds that no pixel's centre is likely to meet.
+/// Rounds to multiples of 1 / `steps`, at thresholds that no pixel's centre is likely to meet.
+ir::ValueId rounded(const ir::Builder& builder, ir::ValueId id, double steps) {
+  const auto with = [&](ir::Op op, ir::ValueId left, double right) {
+    return builder.op(op, {left, builder.number(builder.module()[id].type, right)});
+  };
+  const ir::ValueId scaled = with(ir::Op::Add, with(ir::Op::Multiply, id, steps), 0.4321);
+  const ir::ValueId whole = builder.op(ir::Op::Floor, {scaled});
+  return with(ir::Op::Multiply, with(ir::Op::Add, whole, 0.125), 1 / steps);
+}
+
+ir::ValueId roundAngle(const ir::Builder& builder, ir::ValueId id, const ir::Instruction& value) {
+  if (value.op != ir::Op::Sin) return builder.keep(id);
+  return builder.op(ir::Op::Sin, {rounded(builder, value.operands[0], 16)});
+}
+
 ir::ValueId roundVarying(const ir::Builder& builder, ir::ValueId id, const ir::Instruction& value) {
   const ir::Module& module = builder.module();
   builder.keep(id);
@@ -93,12 +105,7 @@ ir::ValueId roundVarying(const ir::Builder& builder, ir::ValueId id, const ir::I
       module.typeOf(value.operands[0]).space != ir::AddressSpace::Input) {
     return id;
   }
-  const auto with = [&](ir::Op op, ir::ValueId left, double right) {
-    return builder.op(op, {left, builder.number(value.type, right)});
-  };
-  const ir::ValueId scaled = with(ir::Op::Add, with(ir::Op::Multiply, id, 1024), 0.4321);
-  const ir::ValueId rounded = builder.op(ir::Op::Floor, {scaled});
-  return with(ir::Op::Multiply, with(ir::Op::Add, rounded, 0.125), 1.0 / 1024);
+  return rounded(builder, id, 1024);
 }
 
 /// The frame without that cause of a difference, or those listed before it.
@@ -115,6 +122,7 @@ frame::Frame without(Cause cause, frame::Frame frame) {
     texture.format = kFloats;
   }
   if (cause >= Cause::Interpolation) changeFragments(frame, roundVarying);
+  if (cause >= Cause::Arithmetic) changeFragments(frame, roundAngle);
   if (cause >= Cause::Edges) {
     for (frame::Draw& draw : std::get<frame::RenderPass>(frame.steps.back()).draws)
       draw.viewport = {0, 0, 128, 64};
@@ -154,7 +162,11 @@ class Corpus : public testing::TestWithParam<CorpusFolder> {
       ++inexpressible;
       return;
     }
-    if (matchingShare(onWebGpu, onGles) < kAcrossBackends) explain(sources.name, frame);
+    if (matchingShare(onWebGpu, onGles) < kAcrossBackends) {
+      explain(sources.name, frame);
+    } else if (kExceptions.contains(sources.name)) {
+      fmt::print("{} is listed as an exception, but agrees here\n", sources.name);
+    }
     if (!isOneColor(onWebGpu)) ++pictures;
     EXPECT_GE(matchingShare(onGles, renderOn(*gles_, readBackFromGlsl(frame))), kOnOneBackend);
   }
@@ -166,7 +178,6 @@ class Corpus : public testing::TestWithParam<CorpusFolder> {
  private:
   /// An exception must be listed, and must agree once its cause is taken away.
   void explain(const std::string& name, const frame::Frame& frame) const {
-    if (kUnexplained.contains(name)) return;
     const auto agreesWithout = [&](Cause cause) {
       const frame::Frame plain = without(cause, frame);
       return matchingShare(renderOn(*webGpu_, plain), renderOn(*gles_, plain)) >= kAcrossBackends;

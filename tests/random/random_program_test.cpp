@@ -78,9 +78,6 @@ TEST(RandomPrograms, AgreeBetweenBackEnds) {
     EXPECT_GT(colorsOf(image), 8U);
   };
   for (const uint32_t seed : seeds()) {
-    // Mesa 22's lavapipe crashes inside its own compiler on this valid program.
-    if (seed == 9 && webgpu->info().software && webgpu->info().driver.starts_with("Mesa 22."))
-      continue;
     SCOPED_TRACE("seed " + std::to_string(seed));
     EXPECT_NO_THROW(compare(seed));
   }

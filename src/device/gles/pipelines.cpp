@@ -29,10 +29,13 @@ glsl::Output writeStage(const frame::Shader& shader, const DeviceInfo& device) {
   glsl::Output output =
       glsl::write(std::move(module), {.overrides = shader.overrides, .isSeparate = true});
   // A GPU's low precision is part of its speed. A software driver only imitates it, with halves,
-  // which would change the picture and tell nothing about the time.
+  // which would change the picture and tell nothing about the time. Two samplers are lowp unless
+  // told otherwise.
   if (device.software) {
     std::string& text = output.vertex.empty() ? output.fragment : output.vertex;
-    text.insert(text.find('\n') + 1, "#define lowp highp\n#define mediump highp\n");
+    text.insert(text.find('\n') + 1,
+                "#define lowp highp\n#define mediump highp\n"
+                "precision highp sampler2D;\nprecision highp samplerCube;\n");
   }
   return output;
 }

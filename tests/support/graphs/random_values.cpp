@@ -35,7 +35,10 @@ Node joined(Type type, const Make& makePart) {
 
 }  // namespace
 
-RandomValues::RandomValues(Dice& dice) : dice_(dice), pixel_(ivec2(fragCoord.xy())) {}
+RandomValues::RandomValues(Dice& dice) : dice_(dice), pixel_(ivec2(fragCoord.xy())) {
+  for (const double slope : {-0.856137, -0.541137, -0.115137, 0.155863, 0.430863, 0.948863})
+    varyings_.push_back(varying(float_(vertexIndex) * slope));
+}
 
 Type RandomValues::type() {
   const auto& row = kTypes[dice_.oneIn(3) ? 0 : dice_.below(kTypes.size())];
@@ -80,7 +83,7 @@ Node RandomValues::input(Type type) {
   const Node along = pixel_[dice_.below(2)];
   if (type == bool_) return (along & (1 << dice_.below(4))) == 0;
   if (type != float_) return type(along - dice_.below(12));
-  if (dice_.oneIn(8)) return sin(varying(float_(vertexIndex) * dice_.fraction()) * 9);
+  if (dice_.oneIn(8)) return sin(dice_.among(varyings_) * 9);
   return sin((float_(along) * (dice_.fraction() / 3)) + 1);
 }
 

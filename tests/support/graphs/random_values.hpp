@@ -58,6 +58,7 @@ class RandomValues {
   std::vector<tsl::Node> free_;
   bool usedScoped_ = false;
   tsl::Node pixel_;
+  std::vector<tsl::Node> varyings_;  ///< Few, since each takes one of a device's locations.
 };
 
 }  // namespace matiz::test
