@@ -11,7 +11,7 @@ bool dropComputedDefaults(ir::Module& module) {
   ir::Folder folder(module);
   bool hasAny = false;
   for (const ir::ValueId id : module[module.root].instructions) {
-    std::vector<ir::ValueId>& initial = module[id].operands;
+    auto& initial = module[id].operands;
     if (module[id].op != ir::Op::Override || initial.empty() || folder.fold(initial[0]) != nullptr)
       continue;
     initial.clear();

@@ -156,7 +156,7 @@ class UniformityTracer {
       const ir::Type& type = module_.typeOf(argument);
       return type.kind == ir::TypeKind::Pointer && type.space == ir::AddressSpace::Function;
     };
-    const std::vector<ValueId>& arguments = instruction.operands;
+    const auto& arguments = instruction.operands;
     Variance variance;
     for (const ValueId argument : arguments)
       variance.insert(variance.end(),
@@ -202,7 +202,7 @@ class UniformityTracer {
   }
 
   void loop(ValueId id) {
-    const std::vector<ir::BlockId>& blocks = module_[id].blocks;
+    const auto& blocks = module_[id].blocks;
     trace(blocks[ir::kSetup]);
     const ValueId outerSplit = std::exchange(split_, split());
     const Landing outerContinues = std::exchange(continues_, {});
