@@ -47,10 +47,13 @@ std::string shadingRows(const study::MsaaStudy& study) {
 }
 
 std::string trafficRows(const study::MsaaStudy& study) {
-  std::string rows = growthRow("desktop: compressed, resolved from memory", study.work,
-                               &study::SampleWork::desktopBytes, megabytes) +
-                     growthRow("phone: by tiles, resolved on the chip", study.work,
-                               &study::SampleWork::tilerBytes, megabytes);
+  using study::SampleWork;
+  const auto bytes = [](uint64_t count) { return byteSize(static_cast<double>(count)); };
+  std::string rows =
+      growthRow("desktop: drawing, compressed", study.work, &SampleWork::desktopBytes, bytes) +
+      growthRow("desktop: resolving", study.work, &SampleWork::desktopResolveBytes, bytes) +
+      growthRow("phone: by tiles, resolved on the chip", study.work, &SampleWork::tilerBytes,
+                bytes);
   const auto sides = [](frame::Extent tile) {
     return fmt::format("{}x{}", tile.width, tile.height);
   };
@@ -155,6 +158,7 @@ nlohmann::ordered_json toJson(const study::MsaaStudy& study) {
          {"edge_pixels", work(&study::SampleWork::edgePixels)},
          {"bytes_moved",
           {{"desktop", work(&study::SampleWork::desktopBytes)},
+           {"desktop_resolve", work(&study::SampleWork::desktopResolveBytes)},
            {"phone", work(&study::SampleWork::tilerBytes)}}},
          {"phone_tile", bySamples(sides(pass.work.one.tile), sides(pass.work.four.tile))},
          {"time_ms", bySamples(one.value, four.value)},

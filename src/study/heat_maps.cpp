@@ -39,15 +39,17 @@ frame::Image paintPixels(frame::Extent size, const ColorAt& colorAt) {
   return image;
 }
 
-/// A few extreme pixels must not leave all others dark, so it is what 99.5% of those above 0 keep
-/// to.
+/// A few extreme pixels must not leave all others dark, nor an even map come out all white.
 template <class Value>
 double scaleOf(std::vector<Value> values, double least) {
   std::erase(values, Value{});
   if (values.empty()) return least;
-  const auto high = values.begin() + (values.size() * 199 / 200);
-  std::nth_element(values.begin(), high, values.end());
-  return std::max<double>(std::ceil(*high), least);
+  const auto quantile = [&](double share) -> double {
+    const auto at = values.begin() + static_cast<ptrdiff_t>(values.size() * share);
+    std::nth_element(values.begin(), at, values.end());
+    return *at;
+  };
+  return std::ceil(std::max({quantile(0.995), 1.5 * quantile(0.5), least}));
 }
 
 }  // namespace

@@ -99,18 +99,21 @@ std::vector<SampleWork> workOfPasses(const frame::Frame& frame, const Options& o
     SampleWork& work = passes.emplace_back();
     const auto* pass = std::get_if<frame::RenderPass>(&frame.steps[counts.step]);
     if (pass == nullptr) continue;
-    const auto moved = [&](const sim::DeviceProfile& profile) {
+    const auto moved = [&](const frame::RenderPass& drawn, const sim::DeviceProfile& profile) {
       uint64_t bytes = 0;
-      for (const auto& traffic : sim::modelAttachments(frame, *pass, profile, counts)) {
+      for (const auto& traffic : sim::modelAttachments(frame, drawn, profile, counts)) {
         bytes += traffic.moved;
       }
       return bytes;
     };
+    frame::RenderPass unresolved{.colors = pass->colors, .depth = pass->depth};
+    for (frame::ColorAttachment& color : unresolved.colors) color.resolve.reset();
     work = {.fragments = counts.work.fragments,
             .lanes = counts.work.fragments + counts.work.helperLanes,
             .edgePixels = counts.edgePixels,
-            .desktopBytes = moved({}),
-            .tilerBytes = moved(tiler),
+            .desktopBytes = moved(unresolved, {}),
+            .desktopResolveBytes = moved(*pass, {}) - moved(unresolved, {}),
+            .tilerBytes = moved(*pass, tiler),
             .tile = sim::tileSize(frame, *pass, tiler)};
   }
   return passes;
@@ -206,6 +209,7 @@ SampleWork& SampleWork::operator+=(const SampleWork& other) {
   lanes += other.lanes;
   edgePixels += other.edgePixels;
   desktopBytes += other.desktopBytes;
+  desktopResolveBytes += other.desktopResolveBytes;
   tilerBytes += other.tilerBytes;
   return *this;
 }

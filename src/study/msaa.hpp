@@ -30,6 +30,7 @@ struct SampleWork {
   uint64_t edgePixels = 0;
   /// Modelled: what the attachments move under the desktop profile, and under the phone's.
   uint64_t desktopBytes = 0;
+  uint64_t desktopResolveBytes = 0;  ///< Besides those.
   uint64_t tilerBytes = 0;
   frame::Extent tile;
 

@@ -1,0 +1,1 @@
+matiz_tests(count matiz_report matiz_test_frames matiz_test_support)
