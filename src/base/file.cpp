@@ -98,8 +98,13 @@ std::string readBytes(const std::string& path, size_t limit) {
 SourceFile readText(const std::string& path) {
   const bool isPiped = path == kStandardInput;
   std::string name = isPiped ? "<stdin>" : path;
-  std::optional<std::string> text = decodeText(isPiped ? readAll(stdin, name, limits::kSourceBytes)
-                                                       : readBytes(path, limits::kSourceBytes));
+  // A command may load its input several times, and a pipe gives it once.
+  const auto piped = [&] {
+    static const std::string kBytes = readAll(stdin, name, limits::kSourceBytes);
+    return kBytes;
+  };
+  std::optional<std::string> text =
+      decodeText(isPiped ? piped() : readBytes(path, limits::kSourceBytes));
   if (!text) throw inputError("'{}' is a binary file, not text", name);
   return {std::move(name), std::move(*text)};
 }

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(matiz ${sources})
-target_link_libraries(matiz PRIVATE matiz_report matiz_study matiz_scene_file matiz_wgsl
+target_link_libraries(matiz PRIVATE matiz_report_page matiz_study matiz_scene_file matiz_wgsl
                                     matiz_glsl_write CLI11::CLI11 nlohmann_json::nlohmann_json
                                     Threads::Threads)
 target_link_libraries(matiz PRIVATE matiz_capture matiz_scene_capture)

@@ -16,7 +16,7 @@ class Task;
 /// One of the program's commands. It holds the options that only it has.
 class Command {
  public:
-  enum class Runs : uint8_t { Nothing, Simulator, Device };
+  enum class Runs : uint8_t { Nothing, Simulator, Device, DeviceOrSimulator };
 
   struct Info {
     std::string_view name;

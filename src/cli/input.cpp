@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "cli/command.hpp"
 #include "scene/file/scene_file.hpp"
 #include "scene/load.hpp"
 #include "scene/mesh/read.hpp"
@@ -27,11 +26,11 @@ scene::Scene Input::sceneFromFile(const scene::Options& given, frame::Extent siz
   session_.progress("reading the input");
   const scene::file::SceneFile file(job_.paths[0], given);
   filesRead_ = file.filesRead();
-  if (session_.request.command->info().runs == Command::Runs::Simulator) {
+  if (session_.simulates()) {
     const auto simulate = [&session = session_](frame::Frame& frame) {
       study::advance(frame, session.simulatorOptions(), session.studyOptions());
     };
-    return file.makeScene(given.assumedSize, {.advance = simulate});
+    return file.makeScene(sizeOnSoftware, {.advance = simulate});
   }
   // Bad input is found even where there is no device.
   file.makeScene(sizeOnSoftware);
@@ -90,9 +89,11 @@ scene::Scene Input::sceneToRender() {
 }
 
 /// It is made before the device is known, so that bad input is found even where there is none.
-scene::Scene Input::makeSceneToTime(std::optional<uint32_t> samples) {
+scene::Scene Input::makeSceneToTime(std::optional<uint32_t> samples,
+                                    std::optional<frame::Extent> size) {
   scene::Options options = session_.request.scene;
   if (samples) options.samples = samples;
+  if (size) options.size = size;
   if (isCapture()) return sceneFromCapture(options);
   if (isSceneFile()) return sceneFromFile(options, kSoftwareSize);
   const scene::Sources sources = isModel() ? scene::Sources() : readSources();
@@ -100,7 +101,7 @@ scene::Scene Input::makeSceneToTime(std::optional<uint32_t> samples) {
     return isModel() ? sceneFromModel(options) : scene::makeScene(sources, options);
   };
   scene::Scene scene = make();
-  if (options.size || !session_.device().info().software) return scene;
+  if (options.size || !(session_.simulates() || session_.device().info().software)) return scene;
   options.assumedSize = kSoftwareSize;
   scene = {};  // A large model is not to be in memory twice.
   return make();
@@ -108,12 +109,13 @@ scene::Scene Input::makeSceneToTime(std::optional<uint32_t> samples) {
 
 scene::Scene Input::sceneToTime(std::optional<uint32_t> samples) {
   scene::Scene scene = makeSceneToTime(samples);
+  if (session_.simulates()) return scene;
   views_ = study::chooseWorstView(session_.device(), scene, session_.studyOptions());
   return scene;
 }
 
-frame::Frame Input::sameViewAt(uint32_t samples) {
-  scene::Scene scene = makeSceneToTime(samples);
+frame::Frame Input::sameViewAt(std::optional<uint32_t> samples, std::optional<frame::Extent> size) {
+  scene::Scene scene = makeSceneToTime(samples, size);
   for (const scene::View& view : scene.views) {
     if (!views_.empty() && view.name == views_.front().name) return view.makeFrame();
   }

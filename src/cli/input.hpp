@@ -23,10 +23,10 @@ class Input {
   scene::Scene sceneToRender();
   /// In its worst view, and smaller on a software driver unless a size was given.
   scene::Scene sceneToTime(std::optional<uint32_t> samples = {});
-  /// What sceneToTime last gave, at another number of samples.
-  frame::Frame sameViewAt(uint32_t samples);
   /// The input that gave `scene`, at other times and sizes. A capture has none.
   std::vector<study::Trial> otherMoments(const scene::Scene& scene);
+  /// What sceneToTime last gave, at another number of samples or another size.
+  frame::Frame sameViewAt(std::optional<uint32_t> samples, std::optional<frame::Extent> size = {});
 
   const std::vector<std::string>& filesRead() const { return filesRead_; }
   /// Those that sceneToTime tried, worst first.
@@ -43,7 +43,8 @@ class Input {
   scene::Scene sceneFromCapture(const scene::Options& options);
   scene::Scene sceneFromFile(const scene::Options& given, frame::Extent sizeOnSoftware);
   scene::Scene sceneFromModel(const scene::Options& options);
-  scene::Scene makeSceneToTime(std::optional<uint32_t> samples);
+  scene::Scene makeSceneToTime(std::optional<uint32_t> samples,
+                               std::optional<frame::Extent> size = {});
 
   const Session& session_;
   const Job& job_;

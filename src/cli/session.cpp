@@ -16,7 +16,8 @@ device::DeviceRequest deviceRequest(const Request& request) {
 
 Session::Session(const Request& request, std::span<const Job> jobs, Progress progress)
     : request(request), jobs(jobs), progress(std::move(progress)) {
-  if (request.command->info().runs != Command::Runs::Device) return;
+  const Command::Runs runs = request.command->info().runs;
+  if (runs == Command::Runs::Nothing || runs == Command::Runs::Simulator) return;
   device_ = std::async(std::launch::async,
                        [&request] { return device::openDevice(deviceRequest(request)); });
 }
@@ -26,6 +27,19 @@ sim::Options Session::simulatorOptions() const {
                        .stepLimit = request.stepLimit.value_or(sim::kDefaultStepLimit)};
   options.profile.waveLanes = request.waveLanes.value_or(request.profile.waveLanes);
   return options;
+}
+
+bool Session::simulates() const {
+  const Command::Runs runs = request.command->info().runs;
+  if (runs != Command::Runs::DeviceOrSimulator) return runs == Command::Runs::Simulator;
+  if (request.backend != "auto" || !request.deviceName.empty()) return request.backend == "sim";
+  try {
+    device();
+    return false;
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::Device) throw;
+    return true;
+  }
 }
 
 device::Device& Session::device() const {

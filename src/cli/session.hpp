@@ -21,6 +21,8 @@ class Session {
   /// Starts to open the device, if the command needs one, so that reading goes on meanwhile.
   Session(const Request& request, std::span<const Job> jobs, Progress progress);
 
+  /// Whether the command does without a device: always, or because there is none.
+  bool simulates() const;
   /// Waits until it is open.
   device::Device& device() const;
   study::Options studyOptions() const { return {request.loopLimit, progress, request.profile}; }

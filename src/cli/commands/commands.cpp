@@ -10,6 +10,7 @@ std::vector<std::shared_ptr<Command>> allCommands() {
       countCommand(),
       msaaCommand(),
       optimizeCommand(),
+      reportCommand(),
       renderCommand(),
       compileCommand(),
       captureCommand(),

@@ -4,6 +4,7 @@
 // and its experiments on WebGPU or WebGL2 wherever the page is opened.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,7 @@ struct Alternative {
 
 struct PlayerOptions {
   /// The scene's frame at another size. With it, the page can run at its screen's resolution.
-  std::function<frame::Frame(frame::Extent)> frameAt;
+  std::function<std::optional<frame::Frame>(frame::Extent)> frameAt;
   std::vector<Alternative> alternatives;
   /// With a device, experiments that would make a loop endless are found and left out.
   device::Device* device = nullptr;

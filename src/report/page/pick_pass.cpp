@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frame/passes.hpp"
+#include "frame/usage.hpp"
 #include "wgsl/reader.hpp"
 
 namespace matiz::report::page {
@@ -47,6 +48,17 @@ void addPickPass(frame::Frame& frame, frame::TextureView from, const frame::Text
 }
 
 }  // namespace
+
+std::optional<frame::TextureView> resultOf(const frame::Frame& frame, const frame::Step& step) {
+  if (const auto* pass = std::get_if<frame::RenderPass>(&step)) {
+    if (pass->colors.empty()) return pass->depth->view;
+    return pass->colors.front().resolve.value_or(pass->colors.front().view);
+  }
+  for (const frame::Use<frame::Texture>& use : usageOf(frame, step).textures) {
+    if (use.writes) return frame::TextureView{use.id};
+  }
+  return std::nullopt;
+}
 
 bool canPick(const frame::Texture& texture) {
   return texture.samples == 1 && texture.dimension != ir::Dimension::D1 &&

@@ -5,11 +5,16 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "frame/frame.hpp"
 
 namespace matiz::report::page {
+
+/// What best stands for the result of a pass.
+std::optional<frame::TextureView> resultOf(const frame::Frame& frame, const frame::Step& step);
 
 /// Whether a pick pass can read it, and draw to one like it.
 bool canPick(const frame::Texture& texture);

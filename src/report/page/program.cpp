@@ -107,6 +107,12 @@ Json recordGuesses(Recorder& recorder, const scene::Scene& scene, const Places& 
   return guesses;
 }
 
+Scaling scalingOf(const frame::Frame& frame, frame::Extent size, const PlayerOptions& options) {
+  if (!frame.output || !options.frameAt) return {};
+  const std::optional<frame::Frame> probe = options.frameAt(probeSize(size));
+  return probe ? Scaling(frame, *probe) : Scaling();
+}
+
 bool isWrittenForGl(const frame::Frame& frame) {
   return std::ranges::any_of(frame.renderPipelines, [](const frame::RenderPipeline& pipeline) {
     return pipeline.fragment && pipeline.fragment->module->coordinates == ir::Coordinates::Gl;
@@ -118,9 +124,7 @@ bool isWrittenForGl(const frame::Frame& frame) {
 std::string packProgram(const scene::Scene& scene, const PlayerOptions& options) {
   const frame::Frame& frame = scene.frame;
   const frame::Extent size = frame.output ? frame.textures[frame.output].size : frame::Extent{};
-  const Scaling scaling = frame.output && options.frameAt
-                              ? Scaling(frame, options.frameAt(probeSize(size)))
-                              : Scaling();
+  const Scaling scaling = scalingOf(frame, size, options);
   Library library;
   Recorder recorder(library, scaling);
   const Places places = recorder.place(frame);

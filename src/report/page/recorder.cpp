@@ -25,18 +25,6 @@ uint32_t shiftBetween(frame::Extent from, frame::Extent to) {
   return shift;
 }
 
-/// What best stands for the result of a frame's only pass.
-std::optional<frame::TextureView> resultOf(const Frame& frame) {
-  if (const auto* pass = std::get_if<frame::RenderPass>(&frame.steps.front())) {
-    if (pass->colors.empty()) return pass->depth->view;
-    return pass->colors.front().resolve.value_or(pass->colors.front().view);
-  }
-  for (const frame::Use<frame::Texture>& use : usageOf(frame, frame.steps.front()).textures) {
-    if (use.writes) return frame::TextureView{use.id};
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Json Recorder::describeShape(const frame::Texture& texture) const {
@@ -171,7 +159,9 @@ Json Recorder::recordVariant(const Alone& alone, Frame varied, const Json& resto
   }
   addCopies(varied, places, &job["setup"], job["restore"]);
   addSteps(varied, places, job["steps"]);
-  if (const auto result = resultOf(varied)) job["picture"] = recordPicture(varied, places, *result);
+  if (const auto result = resultOf(varied, varied.steps.front())) {
+    job["picture"] = recordPicture(varied, places, *result);
+  }
   return job;
 }
 

@@ -42,6 +42,7 @@ export class LivePanel {
    */
   #times = new Map();
   #isDiagnosing = false;
+  #attempts = 0;
 
   #canvas = h('canvas', { role: 'img', 'aria-label': 'The frame, as this device draws it', hidden: true });
   #caption = h('figcaption', { id: 'live-device' });
@@ -98,7 +99,6 @@ export class LivePanel {
 
   async diagnose() {
     delete window.matizResult;
-    delete window.matizError;
     this.#setDiagnosing(true);
     await this.#attempt(async (lab) => {
       const result = await diagnose(lab);
@@ -122,7 +122,10 @@ export class LivePanel {
 
   /** @param {(lab: Lab) => Promise<void>} work */
   async #attempt(work) {
+    const attempt = ++this.#attempts;
+    delete window.matizError;
     this.#problem.textContent = '';
+    this.#status.textContent = 'Starting\u2026';
     try {
       await this.#session.run(work);
     } catch (error) {
@@ -132,7 +135,7 @@ export class LivePanel {
         this.#problem.textContent = window.matizError + way;
       }
     }
-    this.#status.textContent = '';
+    if (attempt === this.#attempts) this.#status.textContent = '';
   }
 
   /** @param {Program} program */

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "base/words.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/task.hpp"
+#include "frame/passes.hpp"
+#include "report/count_report.hpp"
+#include "report/msaa_report.hpp"
+#include "report/page/illustrations.hpp"
+#include "report/page/page.hpp"
+#include "report/quantities.hpp"
+#include "report/study_json.hpp"
+#include "report/terminal.hpp"
+
+namespace matiz::cli {
+namespace {
+
+/// Runs the studies of one report. web/page/report/types.d.ts describes what it gathers.
+class ReportMaker {
+ public:
+  using Json = nlohmann::ordered_json;
+
+  ReportMaker(Task& task, const scene::Scene& scene)
+      : task_(task),
+        scene_(scene),
+        device_(task.session.simulates() ? nullptr : &task.device()),
+        options_(task.studyOptions()),
+        player_{.device = device_, .study = options_} {
+    report_ = {{"input", task.job.input()}, {"omissions", Json::array()}, {"roofs", Json::array()}};
+    if (scene.frame.output) {
+      const frame::Extent size = scene.frame.textures[scene.frame.output].size;
+      report_["size"] = {size.width, size.height};
+    }
+  }
+
+  void addDiagnosis() {
+    if (device_ == nullptr) return;
+    const study::Diagnosis diagnosis = study::diagnose(*device_, scene_, options_);
+    Json& json = report_["diagnose"] = report::toJson(diagnosis);
+    json["device"] = report::toJson(device_->info());
+    json["views"] = report::toJson(task_.input.views());
+    if (report_.contains("size")) report_["diagnose"]["size"] = Json(report_["size"]);
+    for (const size_t step : frame::passSteps(scene_.frame)) {
+      const auto isIt = [&](const study::PassDiagnosis& pass) { return pass.time.step == step; };
+      report_["ranks"].push_back(std::ranges::find_if(diagnosis.passes, isIt) -
+                                 diagnosis.passes.begin());
+    }
+    attempt("the device's roofline", [&] {
+      Json roof = report::toJson(study::calibrate(*device_, options_));
+      roof.update({{"name", "the desk"}, {"isMeasured", true}});
+      report_["roofs"].push_back(std::move(roof));
+    });
+  }
+
+  void addCounts() {
+    sim::Options simulation = task_.session.simulatorOptions();
+    simulation.keepsMaps = true;
+    std::optional<study::Count> count;
+    const auto simulate = [&] { count = study::count(scene_.frame, simulation, options_); };
+    // With no device, there is nothing else to report.
+    if (device_ == nullptr) {
+      simulate();
+    } else {
+      attempt("what the simulator counts", simulate);
+    }
+    if (count) report_["count"] = report::toJson(*count);
+    report_.update(report::page::illustrations(scene_.frame, count ? &*count : nullptr, device_,
+                                               simulation, options_));
+    addRoof(simulation.profile);
+    if (simulation.profile.name != sim::phoneProfile().name) addRoof(sim::phoneProfile());
+  }
+
+  void addMultisampling() {
+    const auto renders = [](const frame::Step& step) {
+      return std::holds_alternative<frame::RenderPass>(step);
+    };
+    if (std::ranges::none_of(scene_.frame.steps, renders)) return;
+    attempt("multisampling", [&] {
+      study::BySamples<frame::Frame> frames{task_.input.sameViewAt(1), task_.input.sameViewAt(4)};
+      report_["msaa"] =
+          report::toJson(device_ != nullptr ? study::msaa(*device_, frames, {}, options_)
+                                            : study::msaaMemory(frames));
+      player_.alternatives.push_back({"1 sample", std::move(frames.one)});
+      player_.alternatives.push_back({"4 samples", std::move(frames.four)});
+    });
+  }
+
+  void write(const std::string& path) {
+    player_.frameAt = [&](frame::Extent size) {
+      std::optional<frame::Frame> frame;
+      if (task_.input.capture() != nullptr) return frame;
+      attempt("running at the screen's size", [&] { frame = task_.input.sameViewAt({}, size); });
+      return frame;
+    };
+    report_["assumed"] = Json::array();
+    for (const auto& [name, value, option] : scene_.assumed) {
+      report_["assumed"].push_back({{"name", name}, {"value", value}, {"option", option}});
+    }
+    std::string page = report::page::reportPage(scene_, player_, report_);
+    const std::string size = report::byteSize(static_cast<double>(page.size()));
+    task_.json["omissions"] = report_["omissions"];
+    task_.addFile(path, std::move(page), size);
+  }
+
+  /// A report is worth having without a part that this input or this device rules out.
+  template <class Work>
+  void attempt(std::string_view part, const Work& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      if (error.kind() == Error::Kind::Internal) throw;
+      report_["omissions"].push_back({{"part", part}, {"reason", error.message()}});
+      task_.text += report::wrapped("", fmt::format("Left out {}: {}.", part, error.message()));
+    }
+  }
+
+ private:
+  void addRoof(const sim::DeviceProfile& profile) {
+    const auto toJson = [](const sim::Rates& rates) -> Json {
+      return {{"flops_per_second", rates.flopsPerSecond},
+              {"bytes_per_second", rates.bytesPerSecond}};
+    };
+    report_["roofs"].push_back({{"name", profile.name},
+                                {"fragment", toJson(profile.rates)},
+                                {"compute", toJson(profile.computeRates.value_or(profile.rates))}});
+  }
+
+  Task& task_;
+  const scene::Scene& scene_;
+  device::Device* device_;  ///< Null where there is none.
+  study::Options options_;
+  report::page::PlayerOptions player_;
+  Json report_;
+};
+
+class ReportCommand : public Command {
+ public:
+  Info info() const override {
+    return {"report", "Write one web page with it all, which reruns the experiments anywhere",
+            "clouds.glsl -o clouds.html", Runs::DeviceOrSimulator};
+  }
+
+  void addOptions(OptionList& options, Request& request) override {
+    options
+        .addPath("-o,--output", "FILE", "An .html file; for a folder of shaders, a folder",
+                 request.output)
+        .isRequired = true;
+    addSimulatorOptions(options, request);
+    addRunOptions(options, request);
+  }
+
+  void run(Task& task) const override {
+    const std::string path =
+        task.job.isInFolder() ? task.inOutputFolder(task.job.name + ".html") : task.request.output;
+    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    std::error_code ignored;
+    if (extension != ".html" && extension != ".htm" && !std::filesystem::is_other(path, ignored)) {
+      throw inputError("-o: '{}' must end in .html", path);
+    }
+    const scene::Scene scene = task.input.sceneToTime();
+    if (task.session.simulates()) {
+      task.addResult(
+          "No device ran it, so the report has counts and no times. The page can "
+          "measure them.\n",
+          task.json);
+    } else {
+      task.addTimes("", task.json);
+    }
+    ReportMaker maker(task, scene);
+    maker.addDiagnosis();
+    maker.addCounts();
+    maker.addMultisampling();
+    maker.write(path);
+    if (task.session.simulates()) {
+      task.addAssumptions(scene);
+    } else {
+      task.addCircumstances(scene);
+    }
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<Command> reportCommand() {
+  return std::make_shared<ReportCommand>();
+}
+
+}  // namespace matiz::cli
