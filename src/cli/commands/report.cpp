@@ -7,6 +7,7 @@
 #include "frame/passes.hpp"
 #include "report/count_report.hpp"
 #include "report/msaa_report.hpp"
+#include "report/optimize_report.hpp"
 #include "report/page/illustrations.hpp"
 #include "report/page/page.hpp"
 #include "report/quantities.hpp"
@@ -80,10 +81,23 @@ class ReportMaker {
       study::BySamples<frame::Frame> frames{task_.input.sameViewAt(1), task_.input.sameViewAt(4)};
       report_["msaa"] =
           report::toJson(device_ != nullptr ? study::msaa(*device_, frames, {}, options_)
-                                            : study::msaaMemory(frames));
+                                            : study::msaaCounts(frames, options_));
       player_.alternatives.push_back({"1 sample", std::move(frames.one)});
       player_.alternatives.push_back({"4 samples", std::move(frames.four)});
     });
+  }
+
+  void addRewrites(const variant::rewrite::Settings& settings) {
+    study::Optimization result = study::optimize(
+        task_.device(), scene_, task_.input.otherMoments(scene_), settings, options_);
+    Json& json = report_["optimize"] = report::toJson(result);
+    json["diffs"] = Json::array();
+    for (const study::RewrittenFile& file : result.files) {
+      if (!file.diff.empty()) json["diffs"].push_back({{"file", file.name}, {"diff", file.diff}});
+    }
+    if (std::ranges::any_of(result.rewrites, &study::RewriteResult::isAccepted)) {
+      player_.alternatives.push_back({"Optimised", std::move(result.frame)});
+    }
   }
 
   void write(const std::string& path) {
@@ -146,6 +160,10 @@ class ReportCommand : public Command {
         .addPath("-o,--output", "FILE", "An .html file; for a folder of shaders, a folder",
                  request.output)
         .isRequired = true;
+    options.addFlag("--optimize", "Also try rewrites, and show those that are proved faster",
+                    optimizes_);
+    options.addFlag("--lossy", "The same, with rewrites that change the image a little",
+                    settings_.allowsLossy);
     addSimulatorOptions(options, request);
     addRunOptions(options, request);
   }
@@ -159,6 +177,10 @@ class ReportCommand : public Command {
       throw inputError("-o: '{}' must end in .html", path);
     }
     const scene::Scene scene = task.input.sceneToTime();
+    const bool optimizes = optimizes_ || settings_.allowsLossy;
+    if (optimizes && task.session.simulates()) {
+      throw deviceError("--optimize proves its rewrites on a device, and there is none");
+    }
     if (task.session.simulates()) {
       task.addResult(
           "No device ran it, so the report has counts and no times. The page can "
@@ -171,6 +193,7 @@ class ReportCommand : public Command {
     maker.addDiagnosis();
     maker.addCounts();
     maker.addMultisampling();
+    if (optimizes) maker.addRewrites(settings_);
     maker.write(path);
     if (task.session.simulates()) {
       task.addAssumptions(scene);
@@ -178,6 +201,10 @@ class ReportCommand : public Command {
       task.addCircumstances(scene);
     }
   }
+
+ private:
+  bool optimizes_ = false;
+  variant::rewrite::Settings settings_;
 };
 
 }  // namespace
