@@ -87,6 +87,22 @@ TEST_F(Compute, HalfResolutionHalvesTheDispatch) {
   EXPECT_EQ(std::ranges::count(result, 1), kLength / 2);
 }
 
+TEST_F(Compute, OnlyADispatchThatSpansTheScreenFollowsIt) {
+  using Groups = std::array<uint32_t, 3>;
+  const auto halved = [](Groups groups) {
+    frame::Frame frame = kernel("b[i] = 1;");
+    frame.output = frame.textures.add({.size = {160, 90}});
+    std::get<frame::ComputePass>(frame.steps[0]).dispatches[0].workgroups = groups;
+    const frame::Frame varied = vary(frame, Experiment::HalfResolution);
+    return std::get<frame::ComputePass>(varied.steps[0]).dispatches[0].workgroups;
+  };
+  EXPECT_EQ(halved({40, 90, 1}), (Groups{20, 45, 1}));
+  EXPECT_EQ(halved({10, 6, 1}), (Groups{5, 3, 1}));
+  EXPECT_EQ(halved({3600, 1, 1}), (Groups{900, 1, 1}));
+  EXPECT_EQ(halved({16, 1, 1}), (Groups{16, 1, 1}));
+  EXPECT_EQ(halved({32, 32, 1}), (Groups{32, 32, 1}));
+}
+
 TEST_F(Compute, TheProbeFlagsALoopThatPassesItsLimit) {
   const auto flagAt = [](uint32_t limit) {
     const LoopProbe probe =
