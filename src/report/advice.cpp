@@ -73,6 +73,7 @@ std::span<const Tip> allTips() {
 }
 
 std::vector<std::string> advise(const study::PassDiagnosis& pass) {
+  if (pass.isMinor) return {"Start with the dearer passes."};
   std::vector<std::string> advice;
   advice.reserve(pass.inputsToSupply.size());
   for (const scene::Assumption& input : pass.inputsToSupply) {

@@ -4,6 +4,7 @@
 
 #include "report/advice.hpp"
 #include "report/count_report.hpp"
+#include "report/pace_report.hpp"
 
 namespace matiz::report {
 namespace {
@@ -41,7 +42,16 @@ Json toJson(const study::PassDiagnosis& pass) {
   for (const study::ExperimentResult& result : pass.experiments) {
     json["experiments"][std::string(info(result.experiment).key)] = toJson(result);
   }
-  for (const char* list : {"other_guesses", "supply", "suspects"}) json[list] = Json::array();
+  for (const char* list : {"materials", "other_guesses", "supply", "suspects"}) {
+    json[list] = Json::array();
+  }
+  for (const study::MaterialShare& material : pass.materials) {
+    json["materials"].push_back({{"name", material.name},
+                                 {"calls", material.calls},
+                                 {"share", material.share.value},
+                                 {"interval", intervalOf(material.share)},
+                                 {"time_ms", material.share.value * pass.time.ms.value}});
+  }
   for (const study::GuessResult& guess : pass.guesses) {
     json["other_guesses"].push_back({{"with", guess.description},
                                      {"verdict", name(guess.verdict)},
@@ -78,7 +88,10 @@ Json toJson(const study::Profile& profile) {
 Json toJson(const study::Diagnosis& diagnosis) {
   Json passes = Json::array();
   for (const study::PassDiagnosis& pass : diagnosis.passes) passes.push_back(toJson(pass));
-  return {{"passes", std::move(passes)}};
+  Json json = Json::object();
+  if (diagnosis.pace) json["pace"] = report::toJson(*diagnosis.pace);
+  json["passes"] = std::move(passes);
+  return json;
 }
 
 Json toJson(std::span<const study::ViewTime> views) {

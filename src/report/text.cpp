@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "report/advice.hpp"
 #include "report/count_report.hpp"
+#include "report/pace_report.hpp"
 #include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
@@ -105,6 +106,22 @@ std::string hypothesis(const PassDiagnosis& pass, const TextStyle& style) {
          wrapped("  ", text);
 }
 
+std::string materials(const PassDiagnosis& pass, const TextStyle& style) {
+  if (pass.materials.size() < 2) return "";
+  size_t nameWidth = 0;
+  for (const study::MaterialShare& material : pass.materials) {
+    nameWidth = std::max(nameWidth, characterCount(material.name));
+  }
+  std::string text = heading("Materials, by the share of the time that goes with each", style);
+  for (const auto& [name, pipeline, calls, share] : pass.materials) {
+    const std::string detail = fmt::format("({:.0f}% to {:.0f}%), {} call{}", 100 * share.low,
+                                           100 * share.high, calls, calls == 1 ? "" : "s");
+    text += fmt::format("  {:>3.0f}%  {:<{}}  {}\n", 100 * share.value, printable(name), nameWidth,
+                        paint(detail, Emphasis::Faint, style));
+  }
+  return text;
+}
+
 std::string suspects(const PassDiagnosis& pass, const TextStyle& style) {
   if (pass.suspects.empty()) return "";
   std::string text =
@@ -131,8 +148,15 @@ std::string overview(const study::Diagnosis& diagnosis, const TextStyle& style) 
                   milliseconds(totalMs), 100 * totalMs / kFrameMs);
   std::string text = paint(title, Emphasis::Strong, style) + "\n";
   for (const PassDiagnosis& pass : diagnosis.passes) {
-    text += fmt::format("  {:<{}}  {:>7} ms  {}\n", printable(pass.time.name), nameWidth,
-                        milliseconds(pass.time.ms.value), verdictAndCause(pass));
+    text += fmt::format(
+        "  {:<{}}  {:>7} ms  {}\n", printable(pass.time.name), nameWidth,
+        milliseconds(pass.time.ms.value),
+        pass.isMinor ? paint("small; not studied", Emphasis::Faint, style) : verdictAndCause(pass));
+    if (&pass != &diagnosis.passes.front() || pass.materials.empty()) continue;
+    const study::MaterialShare& dearest = pass.materials.front();
+    if (dearest.name.empty() || dearest.name == pass.time.name || dearest.share.low == 0) continue;
+    text += fmt::format("    {:.0f}% of it goes with {}\n", 100 * dearest.share.value,
+                        printable(dearest.name));
   }
   return text;
 }
@@ -155,13 +179,16 @@ std::string text(const study::Profile& profile, const TextStyle& style) {
 std::string text(const study::Diagnosis& diagnosis, const TextStyle& style) {
   std::string text = diagnosis.passes.size() > 1 ? overview(diagnosis, style) : "";
   for (const PassDiagnosis& pass : diagnosis.passes) {
+    if (pass.isMinor) continue;
     if (!text.empty()) text += "\n";
-    text +=
-        answer(pass, style) + chart(pass, style) + hypothesis(pass, style) + suspects(pass, style);
+    text += answer(pass, style) + materials(pass, style);
+    text += chart(pass, style) + hypothesis(pass, style) + suspects(pass, style);
     text += heading("What to try", style);
     for (const std::string& tip : advise(pass)) text += wrapped("  - ", tip);
   }
-  return text;
+  if (!diagnosis.pace) return text;
+  const std::string pace = report::text(*diagnosis.pace, style);
+  return diagnosis.pace->isBeyondTheGpu() ? pace + "\n" + text : text + "\n" + pace;
 }
 
 std::string text(std::span<const study::ViewTime> views, const TextStyle& style) {

@@ -6,6 +6,7 @@
 
 #include "frame/frame.hpp"
 #include "scene/options.hpp"
+#include "scene/pace.hpp"
 
 namespace matiz::scene {
 
@@ -56,6 +57,7 @@ struct Scene {
   /// Where there are several, and none was chosen. `frame` is that of the first.
   std::vector<View> views;
   std::vector<Origin> origins;  ///< Of the modules that were read from shader files.
+  Pace pace;                    ///< Only a capture has frames in it.
 };
 
 }  // namespace matiz::scene

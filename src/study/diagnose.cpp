@@ -28,6 +28,32 @@ void withdraw(PassDiagnosis& pass, std::string reason) {
   pass.reason = std::move(reason);
 }
 
+/// In a frame of many passes, the first few get experiments, and a few more if they are dear
+/// enough.
+bool isMinor(const std::vector<PassTime>& dearestFirst, size_t rank) {
+  constexpr size_t kManyPasses = 7;
+  constexpr size_t kFewestStudied = 3;
+  constexpr size_t kMostStudied = 8;
+  constexpr double kLeastFrameShare = 0.02;
+  if (dearestFirst.size() < kManyPasses || rank < kFewestStudied) return false;
+  double totalMs = 0;
+  for (const PassTime& pass : dearestFirst) totalMs += pass.ms.value;
+  return rank >= kMostStudied || dearestFirst[rank].ms.value < kLeastFrameShare * totalMs;
+}
+
+PassDiagnosis minorPass(const PassTime& time, const TimingNotes& timing) {
+  PassDiagnosis pass{.time = time,
+                     .reason =
+                         "It is a small part of the frame, so no experiment was run; "
+                         "--all-passes runs them.",
+                     .isMinor = true,
+                     .timing = timing};
+  for (const variant::Experiment experiment : kCoreExperiments) {
+    pass.experiments.push_back({experiment, {}, "the pass is a small part of the frame"});
+  }
+  return pass;
+}
+
 class Diagnoser {
  public:
   Diagnoser(device::Device& device, const scene::Scene& scene, const Options& options)
@@ -36,6 +62,7 @@ class Diagnoser {
   /// `inFrame` is the pass's time among the others, where there are any.
   PassDiagnosis diagnose(size_t step, std::optional<Estimate> inFrame) {
     const IsolatedPass isolated = isolator_.isolate(step);
+    std::vector<MaterialShare> materials = weighMaterials(device_, isolated.frame, options_);
     Investigation investigation(device_, isolated.frame, options_);
     investigation.run(kCoreExperiments);
     Investigation::Conclusion conclusion = investigation.conclude();
@@ -46,6 +73,7 @@ class Diagnoser {
         .verdict = conclusion.verdict,
         .cause = conclusion.cause,
         .reason = std::move(conclusion.reason),
+        .materials = std::move(materials),
         .experiments = investigation.results(),
         .timing = investigation.timing(),
     };
@@ -60,8 +88,11 @@ class Diagnoser {
     for (const scene::OtherGuess& guess : scene_.otherGuesses) {
       if (pass.cause && couldMatter(guess.kind, reads)) testGuess(guess, isolated.frame, pass);
     }
-    if (pass.cause) pass.suspects = findSuspects(isolated.frame, *pass.cause);
     pass.hypothesis = sampleHypothesis(isolated.frame, options_);
+    if (pass.cause && !pass.materials.empty()) {
+      const uint32_t dearest = pass.materials.front().pipeline;
+      pass.suspects = findSuspects(withOnlyPipeline(isolated.frame, dearest), *pass.cause);
+    }
     return pass;
   }
 
@@ -114,14 +145,23 @@ bool couldMatter(scene::OtherGuess::Kind kind, const variant::PassReads& reads) 
 
 Diagnosis diagnose(device::Device& device, const scene::Scene& scene, const Options& options) {
   Diagnoser diagnoser(device, scene, options);
+  Diagnosis diagnosis;
   if (const std::vector<size_t> steps = frame::passSteps(scene.frame); steps.size() == 1) {
     requireLoopsEnd(device, scene.frame, options);
-    return {{diagnoser.diagnose(steps.front(), std::nullopt)}};
+    diagnosis.passes = {diagnoser.diagnose(steps.front(), std::nullopt)};
+    diagnosis.pace = judgePace(scene.pace, diagnosis.passes.front().time.ms.value);
+    return diagnosis;
   }
-  Diagnosis diagnosis;
-  for (const PassTime& pass : profile(device, scene.frame, options).passes) {
-    diagnosis.passes.push_back(diagnoser.diagnose(pass.step, pass.ms));
+  const Profile times = profile(device, scene.frame, options);
+  // This keeps its pipelines built and its contents uploaded for all that follow.
+  const std::unique_ptr<device::LoadedFrame> whole = device.load(scene.frame);
+  for (size_t rank = 0; rank < times.passes.size(); ++rank) {
+    const PassTime& pass = times.passes[rank];
+    diagnosis.passes.push_back(isMinor(times.passes, rank) && !options.diagnosesEveryPass
+                                   ? minorPass(pass, times.timing)
+                                   : diagnoser.diagnose(pass.step, pass.ms));
   }
+  diagnosis.pace = judgePace(scene.pace, times.frameMs.value);
   return diagnosis;
 }
 

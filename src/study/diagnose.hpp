@@ -6,6 +6,8 @@
 
 #include "scene/scene.hpp"
 #include "study/hypothesis.hpp"
+#include "study/materials.hpp"
+#include "study/pace.hpp"
 #include "study/profile.hpp"
 #include "study/rules.hpp"
 #include "variant/reads.hpp"
@@ -37,6 +39,9 @@ struct PassDiagnosis {
   std::optional<Cause> cause;
   /// One sentence: what the evidence shows, or why it is not enough.
   std::string reason;
+  /// It is so small a part of a frame of many passes that no experiment was run on it.
+  bool isMinor = false;
+  std::vector<MaterialShare> materials;
   /// The guessed inputs that the verdict turned out to rest on.
   std::vector<scene::Assumption> inputsToSupply;
   std::vector<ExperimentResult> experiments;
@@ -50,6 +55,7 @@ struct PassDiagnosis {
 
 struct Diagnosis {
   std::vector<PassDiagnosis> passes;  ///< Dearest first.
+  std::optional<PaceVerdict> pace;
 };
 
 /// Always shown, whether or not the verdict needs them.

@@ -16,6 +16,8 @@ struct Options {
   std::function<void(std::string_view)> onProgress;
   /// The GPU that hypotheses are about.
   sim::DeviceProfile profile;
+  /// Otherwise a frame of many passes has experiments run on its dearest ones alone.
+  bool diagnosesEveryPass = false;
 
   void progress(std::string_view activity) const {
     if (onProgress) onProgress(activity);

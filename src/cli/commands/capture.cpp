@@ -85,16 +85,16 @@ class CaptureCommand : public Command {
     }
     const frame::Extent size = recorded.picture.size;
     task.addResult(fmt::format("Frame {}, {}x{}, drawn by {}. Passes: {}. Draw calls: {}.\n",
-                               recorded.frameNumber, size.width, size.height, recorded.pace.adapter,
-                               passes.size(), draws),
+                               recorded.frameNumber, size.width, size.height,
+                               recorded.scene.pace.adapter, passes.size(), draws),
                    {{"frame", recorded.frameNumber},
                     {"size", {size.width, size.height}},
                     {"passes", passes},
                     {"draws", draws},
                     {"device",
-                     {{"name", recorded.pace.adapter},
+                     {{"name", recorded.scene.pace.adapter},
                       {"backend", "browser"},
-                      {"software", recorded.pace.isSoftware}}}});
+                      {"software", recorded.scene.pace.isSoftware}}}});
     task.addAssumptions(recorded.scene);
   }
 

@@ -60,7 +60,7 @@ Capture readArchive(std::string bytes) {
   const JsonValue root(&manifest, "");
   checkVersion(root);
 
-  Capture capture{.frameNumber = root["frame"].whole(), .pace = readPace(root)};
+  Capture capture{.scene = {.pace = readPace(root)}, .frameNumber = root["frame"].whole()};
   frame::Frame& frame = capture.scene.frame;
   readPipelines(archive, root, frame);
   Resources resources(archive, root, capture.scene);

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "frame/image.hpp"
-#include "scene/capture/pace.hpp"
 #include "scene/options.hpp"
 #include "scene/scene.hpp"
 
@@ -23,7 +22,6 @@ struct Capture {
   frame::Image picture;
   /// The page shows the canvas whatever its alpha.
   bool isOpaque = false;
-  Pace pace;
 };
 
 /// A picture of the canvas as the page shows it: with no sRGB decoding, and opaque if the canvas

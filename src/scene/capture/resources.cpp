@@ -129,6 +129,7 @@ void Resources::readContents(const JsonValue& from, frame::TextureId id) {
     frame::Texture samples = layersForSamples(texture);
     const frame::TextureId layers = add(samples);
     frame_.textures[layers].contents = {texels(levels[0], samples.size, stored, samples.format)};
+    textures_[id.index].upToDate = {id};
     return drawSamples(frame_, layers, id);
   }
   for (uint32_t level = 0; level < texture.levels; ++level) {

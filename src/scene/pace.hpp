@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace matiz::scene::capture {
+namespace matiz::scene {
 
 /// What one frame cost the page.
 struct FrameCost {
@@ -22,4 +22,4 @@ struct Pace {
   bool isSoftware = false;
 };
 
-}  // namespace matiz::scene::capture
+}  // namespace matiz::scene
