@@ -123,11 +123,11 @@ void Browser::replacePage() {
 }
 
 Json Browser::startUp(const std::string& method, Json parameters) {
-  const double seconds = std::min(kStartSeconds, options_.timeoutSeconds);
-  if (std::optional<Json> result = call(method, std::move(parameters), Deadline(seconds))) {
+  if (std::optional<Json> result = call(method, std::move(parameters), Deadline(kStartSeconds))) {
     return *result;
   }
-  throw deviceError("the browser did not answer within {:g} s; is it Chromium or Chrome?", seconds);
+  throw deviceError("the browser did not answer within {:g} s; is it Chromium or Chrome?",
+                    kStartSeconds);
 }
 
 bool Browser::presentsOnGpu() {

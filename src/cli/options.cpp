@@ -79,20 +79,22 @@ void addSceneOptions(OptionList& list, scene::Options& options) {
            [&](Text text) { options.sampleMask = scene::parseUnsigned(text); });
 }
 
-void addDeviceOptions(OptionList& list, Request& request) {
+void addDeviceOptions(OptionList& list, Request& request, bool takesBrowser) {
   list.beginGroup("Device");
-  list.addChoice("--backend", "auto prefers a real GPU, then webgpu", request.backend,
-                 {{"auto", "auto"}, {"webgpu", "webgpu"}, {"gles", "gles"}, {"sim", "sim"}});
+  std::vector<std::pair<std::string, std::string>> backends{
+      {"auto", "auto"}, {"webgpu", "webgpu"}, {"gles", "gles"}, {"sim", "sim"}};
+  if (takesBrowser) backends.emplace_back("browser", "browser");
+  list.addChoice("--backend", "auto prefers a real GPU, then webgpu", request.backend, backends);
   list.add("--device", "NAME", "Part of a name that 'matiz devices' lists",
            [&](Text text) { request.deviceName = text; });
   list.add("--timeout", "SECONDS", "Give up after this long without progress (120)",
            [&](Text text) { request.timeoutSeconds = positive(scene::parseNumber(text)); });
 }
 
-void addRunOptions(OptionList& list, Request& request) {
+void addRunOptions(OptionList& list, Request& request, bool takesBrowser) {
   addSourceOptions(list, request);
   addSceneOptions(list, request.scene);
-  addDeviceOptions(list, request);
+  addDeviceOptions(list, request, takesBrowser);
   list.add("--loop-limit", "N", "Loop rounds in one invocation that count as endless",
            [&](Text text) { request.loopLimit = positive(scene::parseUnsigned(text)); });
 }

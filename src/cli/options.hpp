@@ -62,9 +62,9 @@ Number positive(Number value) {
 // The groups that commands share.
 void addSourceOptions(OptionList& list, Request& request);
 void addSceneOptions(OptionList& list, scene::Options& options);
-void addDeviceOptions(OptionList& list, Request& request);
+void addDeviceOptions(OptionList& list, Request& request, bool takesBrowser = false);
 /// All three.
-void addRunOptions(OptionList& list, Request& request);
+void addRunOptions(OptionList& list, Request& request, bool takesBrowser = false);
 
 void addProfileOption(OptionList& list, Request& request);
 /// That one, and the others that Session::simulatorOptions follows.

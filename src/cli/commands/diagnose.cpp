@@ -1,3 +1,5 @@
+#include "cli/browser_diagnosis.hpp"
+#include "cli/browser_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
 #include "report/study_json.hpp"
@@ -17,20 +19,34 @@ class DiagnoseCommand : public Command {
     options.addPath("--emit", "DIR", "Write WGSL in which overrides select the variants",
                     request.output);
     addProfileOption(options, request);
-    addRunOptions(options, request);
+    options.addFlag("--all-passes", "Run experiments even on the small passes of a long frame",
+                    diagnosesEveryPass_);
+    addRunOptions(options, request, true);
+    addBrowserOptions(options, browser_);
   }
 
   void run(Task& task) const override {
     const scene::Scene scene = task.input.sceneToTime();
-    const study::Diagnosis diagnosis = study::diagnose(task.device(), scene, task.studyOptions());
-    task.addTimes(report::text(diagnosis, task.request.style), report::toJson(diagnosis));
+    const bool isInBrowser = task.request.backend == "browser";
+    isInBrowser ? diagnoseInBrowser(task, scene, browser_) : diagnoseOnDevice(task, scene);
     if (!task.request.output.empty()) {
       for (variant::SwitchableShader& shader : variant::writeSwitchable(scene.frame)) {
         task.addShaderFiles(task.outputName(shader.name), std::move(shader.wgsl));
       }
     }
-    task.addCircumstances(scene);
+    isInBrowser ? task.addAssumptions(scene) : task.addCircumstances(scene);
   }
+
+ private:
+  void diagnoseOnDevice(Task& task, const scene::Scene& scene) const {
+    study::Options options = task.studyOptions();
+    options.diagnosesEveryPass = diagnosesEveryPass_;
+    const study::Diagnosis diagnosis = study::diagnose(task.device(), scene, options);
+    task.addTimes(report::text(diagnosis, task.request.style), report::toJson(diagnosis));
+  }
+
+  capture::BrowserOptions browser_;
+  bool diagnosesEveryPass_ = false;
 };
 
 }  // namespace
