@@ -1,0 +1,41 @@
+// Real engines, replayed against the picture that Chromium drew of the same frame.
+
+#include "capture/browser_fixture.hpp"
+
+namespace matiz::cli {
+namespace {
+
+struct EnginePage {
+  std::string name;
+  std::string page;
+  size_t fewestPasses = 0;
+};
+
+class Engine : public BrowserTest, public testing::WithParamInterface<EnginePage> {
+ protected:
+  nlohmann::json succeed(Arguments arguments) {
+    arguments.insert(arguments.end(), {"frame.matiz", "--json"});
+    const Result result = run(arguments);
+    EXPECT_EQ(result.exitCode, 0) << result.err;
+    return result.json();
+  }
+};
+
+TEST_P(Engine, ReplaysToTheBrowsersPicture) {
+  const Result result =
+      capture(GetParam().page, {"--frame", "4", "--size", "240x150", "--timeout", "300", "--json"});
+  ASSERT_EQ(result.exitCode, 0) << result.err;
+  EXPECT_GE(result.json()["passes"].size(), GetParam().fewestPasses);
+  EXPECT_GE(succeed({"render", "-o", "sim.png", "--backend", "sim"})["matches_browser"], 0.98);
+  if (!hasDevice()) GTEST_SKIP() << "no device";
+  EXPECT_GE(succeed({"render", "-o", "gpu.png", "--backend", "webgpu"})["matches_browser"], 0.98);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Engine,
+                         testing::Values(EnginePage{"threeBloom", "three.html?bloom&rounds=2", 15},
+                                         EnginePage{"threeCrowd", "three.html?crowd", 10},
+                                         EnginePage{"playCanvas", "playcanvas.html?bloom", 10}),
+                         [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace matiz::cli
