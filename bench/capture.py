@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Measures `matiz diagnose` on a three.js frame of 15 passes at 1920x1080, with one heavy TSL material.
+
+    bench/capture.py [--matiz PROGRAM] [--backend B] [--runs N] [FILE.matiz]
+
+A FILE that does not exist yet is recorded first, from tests/capture/pages/three.html?bloom. Only that needs Chromium
+and the npm packages. Exits with 1 if a target is missed on a real GPU.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+HEAVY_MATERIAL = "heavyMarble"
+FEWEST_PASSES, MOST_SECONDS, MOST_MEGABYTES = 15, 20, 2000
+
+
+def record(program: str, file: Path) -> None:
+    command = ["node", "tests/capture/serve.mjs"]
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout is not None
+        url = f"http://127.0.0.1:{server.stdout.readline().strip()}/three.html?bloom"
+        subprocess.check_call([program, "capture", url, "-o", str(file), "--frame", "3", "--timeout", "600"])
+
+
+def diagnose(program: str, file: Path, backend: str) -> tuple[dict[str, Any], float, float]:
+    """The result, its seconds, and its peak of memory in MB."""
+    start = time.monotonic()
+    child = subprocess.Popen([program, "diagnose", str(file), "--backend", backend, "--json"], stdout=subprocess.PIPE)
+    assert child.stdout is not None
+    output = child.stdout.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"diagnose failed on {file}")
+    return json.loads(output), time.monotonic() - start, usage.ru_maxrss / 1000
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=ROOT / "build/heavy.matiz")
+    parser.add_argument("--matiz", default=str(ROOT / "scripts/run"))
+    parser.add_argument("--backend", default="auto")
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    if not args.file.exists():
+        record(args.matiz, args.file)
+
+    met = True
+    for _ in range(args.runs):
+        result, seconds, megabytes = diagnose(args.matiz, args.file, args.backend)
+        passes = result["passes"]
+        material = (passes[0]["materials"] or [{"name": "no material", "share": 0}])[0]
+        print(f"{len(passes)} passes in {seconds:.1f} s and {megabytes:.0f} MB; first is {passes[0]['name']}, "
+              f"and {material['share']:.0%} of it goes with {material['name']}", flush=True)
+        is_quick = len(passes) >= FEWEST_PASSES and seconds <= MOST_SECONDS and megabytes < MOST_MEGABYTES
+        met = met and is_quick and HEAVY_MATERIAL in material["name"]
+    for each in passes:
+        print(f"  {each['name']}: {each['time_ms']:.3f} ms, {each['verdict']}/{each['cause']}")
+    device = result["device"]
+    print(f"on {device['name']} through {device['backend']}")
+    return 0 if met or device["software"] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
