@@ -1,1 +1,2 @@
 matiz_library(study matiz_device matiz_rewrite matiz_sim matiz_variant matiz_wgsl_read)
+add_subdirectory(check)

@@ -8,6 +8,7 @@
 
 #include "analysis/op_cost.hpp"
 #include "base/utf8.hpp"
+#include "study/nested_work.hpp"
 
 namespace matiz::study {
 namespace {
@@ -46,64 +47,6 @@ class LineFinder {
 
   const SourceMap& sources_;
   std::map<uint32_t, Line> byEnd_;
-};
-
-/// Sums the work inside blocks, with that of the functions that they call.
-class NestedWork {
- public:
-  struct Sum {
-    double operations = 0;
-    double lost = 0;
-
-    void add(const Sum& other, double share = 1) {
-      operations += share * other.operations;
-      lost += share * other.lost;
-    }
-  };
-
-  explicit NestedWork(const sim::ShaderCounts& counts)
-      : module_(*counts.shader.module), counts_(counts.instructions) {
-    for (uint32_t i = 0; i < counts_.size(); ++i) {
-      const ir::Instruction& instruction = module_[ir::ValueId{i}];
-      if (instruction.op != ir::Op::Call) continue;
-      calls_[instruction.callee()].lanes += counts_[i].lanes;
-      calls_[instruction.callee()].waves += counts_[i].waves;
-    }
-  }
-
-  Sum inside(ir::ValueId id) {
-    Sum sum;
-    for (const ir::BlockId block : module_[id].blocks) sum.add(of(block));
-    return sum;
-  }
-
- private:
-  Sum of(ir::BlockId block) {
-    if (const auto known = sums_.find(block); known != sums_.end()) return known->second;
-    Sum sum;
-    for (const ir::ValueId id : module_[block].instructions) {
-      const sim::InstructionCounts& ran = counts_[id.index];
-      sum.add({static_cast<double>(ran.lanes), static_cast<double>(ran.maskedLanes)},
-              analysis::costOf(module_, id).operations);
-      sum.add(inside(id));
-      if (module_[id].op == ir::Op::Call && ran.waves != 0) sum.add(ofCall(module_[id], ran));
-    }
-    return sums_[block] = sum;
-  }
-
-  /// A call takes its waves' share of all lanes in the function, and its own lanes' of the active.
-  Sum ofCall(const ir::Instruction& call, const sim::InstructionCounts& ran) {
-    const Sum all = of(module_[call.callee()].body);
-    const sim::InstructionCounts& calls = calls_[call.callee()];
-    const double slots = (all.operations + all.lost) * ran.waves / calls.waves;
-    const double active = all.operations * ran.lanes / calls.lanes;
-    return {active, std::max(slots - active, 0.0)};
-  }
-
-  const ir::Module& module_;
-  const std::vector<sim::InstructionCounts>& counts_;
-  std::map<ir::FunctionId, sim::InstructionCounts> calls_;
-  std::map<ir::BlockId, Sum> sums_;
 };
 
 std::optional<BranchCount::Kind> branchKindOf(const ir::Instruction& instruction) {

@@ -27,10 +27,12 @@ struct Code {
 };
 
 std::span<const Code> allCodes();
+/// Throws an input Error if there is none of that name.
+const Code& findCode(std::string_view name);
 
 /// How much of its pass a finding is about.
 struct Cost {
-  /// One of `count`'s keys: "operations", "fragments", "helper_lanes" or "bytes_moved".
+  /// One of `count`'s keys, such as "operations", "fragments", "helper_lanes" or "bytes_moved".
   std::string_view unit = "operations";
   double amount = 0;
   double share = 0;  ///< Of all that the pass has of that unit.

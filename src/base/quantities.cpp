@@ -1,4 +1,4 @@
-#include "report/quantities.hpp"
+#include "base/quantities.hpp"
 
 #include <array>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace matiz::report {
+namespace matiz {
 namespace {
 
 std::string threeDigits(double value, std::string_view unit) {
@@ -47,4 +47,4 @@ std::string percent(double part, double whole) {
   return fmt::format("{:.{}f}%", share, share < 9.95 ? 1 : 0);
 }
 
-}  // namespace matiz::report
+}  // namespace matiz
