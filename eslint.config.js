@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { ignores: ['web/**'], languageOptions: { globals: globals.node } },
-  { files: ['web/**', 'tests/capture/pages/**'], languageOptions: { globals: globals.browser } },
+  { files: ['web/**', 'tests/capture/pages/**', 'tests/page/**'], languageOptions: { globals: globals.browser } },
 ];

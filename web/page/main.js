@@ -21,7 +21,7 @@ async function startLivePanel(place, method, report) {
   const panel = new LivePanel(await unpack(embedded('program')), method, {
     api: /** @type {const} */ (['webgpu', 'webgl2']).find((api) => wishes().includes(api)),
     desk: report?.diagnose,
-    input: report?.input ?? 'matiz',
+    input: report?.input,
   });
   replace(place, panel.element);
   addEventListener('hashchange', () => wishes().includes('run') && panel.diagnose());

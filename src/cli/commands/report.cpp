@@ -88,8 +88,12 @@ class ReportMaker {
   }
 
   void addRewrites(const variant::rewrite::Settings& settings) {
-    study::Optimization result = study::optimize(
-        task_.device(), scene_, task_.input.otherMoments(scene_), settings, options_);
+    if (device_ == nullptr) {
+      omit("the rewrites", "they are proved on a device, and there was none");
+      return;
+    }
+    study::Optimization result =
+        study::optimize(*device_, scene_, task_.input.otherMoments(scene_), settings, options_);
     Json& json = report_["optimize"] = report::toJson(result);
     json["diffs"] = Json::array();
     for (const study::RewrittenFile& file : result.files) {
@@ -117,6 +121,7 @@ class ReportMaker {
     task_.addFile(path, std::move(page), size);
   }
 
+ private:
   /// A report is worth having without a part that this input or this device rules out.
   template <class Work>
   void attempt(std::string_view part, const Work& work) {
@@ -124,12 +129,15 @@ class ReportMaker {
       work();
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::Internal) throw;
-      report_["omissions"].push_back({{"part", part}, {"reason", error.message()}});
-      task_.text += report::wrapped("", fmt::format("Left out {}: {}.", part, error.message()));
+      omit(part, error.message());
     }
   }
 
- private:
+  void omit(std::string_view part, std::string_view reason) {
+    report_["omissions"].push_back({{"part", part}, {"reason", reason}});
+    task_.text += report::wrapped("", fmt::format("Left out {}: {}.", part, reason));
+  }
+
   void addRoof(const sim::DeviceProfile& profile) {
     const auto toJson = [](const sim::Rates& rates) -> Json {
       return {{"flops_per_second", rates.flopsPerSecond},
@@ -177,10 +185,6 @@ class ReportCommand : public Command {
       throw inputError("-o: '{}' must end in .html", path);
     }
     const scene::Scene scene = task.input.sceneToTime();
-    const bool optimizes = optimizes_ || settings_.allowsLossy;
-    if (optimizes && task.session.simulates()) {
-      throw deviceError("--optimize proves its rewrites on a device, and there is none");
-    }
     if (task.session.simulates()) {
       task.addResult(
           "No device ran it, so the report has counts and no times. The page can "
@@ -193,7 +197,7 @@ class ReportCommand : public Command {
     maker.addDiagnosis();
     maker.addCounts();
     maker.addMultisampling();
-    if (optimizes) maker.addRewrites(settings_);
+    if (optimizes_ || settings_.allowsLossy) maker.addRewrites(settings_);
     maker.write(path);
     if (task.session.simulates()) {
       task.addAssumptions(scene);

@@ -61,7 +61,7 @@ export class LivePanel {
   /**
    * @param {Program} program
    * @param {Method} method
-   * @param {{ api?: Api, desk?: Diagnosis | null, input: string }} options `api` rules out the other
+   * @param {{ api?: Api, desk?: Diagnosis | null, input?: string }} options `api` rules out the other
    */
   constructor(program, method, { api, desk, input }) {
     this.#method = method;
@@ -101,14 +101,14 @@ export class LivePanel {
     delete window.matizResult;
     this.#setDiagnosing(true);
     await this.#attempt(async (lab) => {
-      const result = await diagnose(lab);
+      const result = { ...(await diagnose(lab)), input: this.#input };
       const passes = [...result.passes];
       const times = lab.player.program.normal.passes.map(
         ({ name }) => passes.splice(passes.findIndex((pass) => pass.name === name), 1)[0].time_ms,
       );
       this.#times.set(this.#variants[0], times);
       this.#showTimes();
-      replace(this.#result, resultView(this.#method, result, this.#desk, this.#input));
+      replace(this.#result, resultView(this.#method, result, this.#desk));
       window.matizResult = result;
     });
     this.#setDiagnosing(false);

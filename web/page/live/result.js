@@ -12,11 +12,8 @@ export function deviceLabel({ name, backend }) {
   return `${name}, ${{ ...API_NAMES, gles: 'GLES' }[backend] ?? backend}`;
 }
 
-/**
- * @param {Diagnosis} result
- * @param {string} input
- */
-function saveButtons(result, input) {
+/** @param {Diagnosis} result */
+function saveButtons(result) {
   const text = `${JSON.stringify(result, null, 2)}\n`;
   const device = result.device.name.toLowerCase().match(/[a-z0-9]+/g)?.slice(0, 3).join('-');
   const said = h('span', { class: 'note', role: 'status' });
@@ -24,7 +21,7 @@ function saveButtons(result, input) {
   const details = h('details', '', h('summary', '', 'The JSON'), json);
   const save = () => {
     const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-    h('a', { href, download: `${baseName(input)}.${device}.json` }).click();
+    h('a', { href, download: `${baseName(result.input ?? 'matiz')}.${device}.json` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
   const copy = async () => {
@@ -64,9 +61,8 @@ function verdictColumn(place, kind, pass) {
  * @param {Method} method
  * @param {Diagnosis} here
  * @param {Diagnosis | null | undefined} desk
- * @param {string} input
  */
-export function resultView(method, here, desk, input) {
+export function resultView(method, here, desk) {
   /** @param {Diagnosis} result */
   const circumstances = ({ device, size }) => `${deviceLabel(device)}${size ? `, at ${size.join('\u00d7')}` : ''}.`;
   const clock = here.passes[0]?.timing.clock === 'host' ? ' It has no usable timer, so passes were repeated against the wall clock.' : '';
@@ -96,6 +92,6 @@ export function resultView(method, here, desk, input) {
         ),
       );
     }),
-    saveButtons(here, input),
+    saveButtons(here),
   ];
 }

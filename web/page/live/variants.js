@@ -26,5 +26,5 @@ export function variantsOf({ normal, alternatives }, method) {
   const experiments = method.experiments
     .filter(({ key }) => key !== 'control' && normal.passes.some((pass) => 'steps' in pass.experiments[key]))
     .map(({ key, label }) => ({ label: capitalized(label), recording: normal, experiment: key }));
-  return [{ label: 'Normal', recording: normal }, ...alternatives, ...experiments];
+  return [{ label: 'Normal', recording: normal }, ...experiments, ...alternatives];
 }

@@ -2,13 +2,11 @@
 
 import { deviceLabel } from '../live/result.js';
 import { h } from '../ui/dom.js';
-import { baseName, count, ms, percent } from '../ui/format.js';
+import { baseName, count, ms, percent, range } from '../ui/format.js';
 import { limitOf } from '../ui/verdict.js';
 import { dearest } from './facts.js';
 
 /** @import { PassFacts, Report } from './types.js' */
-
-const MOST_TIPS = 3;
 
 /** @type {Record<string, string>} */
 const LEANINGS = { compute: 'arithmetic', memory: 'memory', both: 'arithmetic or memory' };
@@ -18,7 +16,7 @@ const LEANINGS = { compute: 'arithmetic', memory: 'memory', both: 'arithmetic or
  * @param {boolean} isAlone
  */
 function headline({ name, measured, counted }, isAlone) {
-  const subject = isAlone ? 'This pass' : h('span', 'name', name);
+  const subject = isAlone ? 'This pass' : h('span', 'name', `\u201c${name}\u201d`);
   const limit = measured ? limitOf(measured) : counted && LEANINGS[counted.hypothesis.verdict];
   if (!limit) return [subject, isAlone ? ' has no one clear limit.' : ' costs the most, and has no one clear limit.'];
   const kind = measured?.verdict ?? counted?.hypothesis.verdict;
@@ -31,10 +29,10 @@ function headline({ name, measured, counted }, isAlone) {
  */
 function figures({ optimize, check }, passes) {
   const { measured, counted, share } = dearest(passes);
-  const pixels = counted?.size ? counted.size[0] * counted.size[1] : 0;
+  const pixels = counted?.size && counted.fragments > 0 ? counted.size[0] * counted.size[1] : 0;
   const findings = check?.findings.length ?? 0;
   const all = [
-    measured && [ms(measured.time_ms), passes.length > 1 ? `of ${ms(measured.time_ms / share)} for the frame` : 'for the pass'],
+    measured && [ms(measured.time_ms), passes.length > 1 ? `of ${ms(measured.time_ms / share)} for all passes` : `for the pass, ${range(measured.interval_ms)}`],
     !measured && passes.length > 1 && [percent(share), 'of the frame\u2019s work'],
     counted && (pixels ? [count(counted.operations / pixels), 'operations a pixel'] : [count(counted.operations), 'operations']),
     optimize && optimize.speedup > 1 && [`${optimize.speedup.toFixed(2)}\u00d7`, h('a', { href: '#rewrites' }, 'as fast, rewritten')],
@@ -63,7 +61,7 @@ export function answer(report, passes) {
   const circumstances = [
     size?.join('\u00d7'),
     diagnose?.views?.length && `view \u201c${diagnose.views[0].name}\u201d`,
-    diagnose ? deviceLabel(diagnose.device) : 'simulated',
+    diagnose ? `at the desk: ${deviceLabel(diagnose.device)}` : 'simulated',
   ];
   return h(
     'header',
@@ -78,7 +76,7 @@ export function answer(report, passes) {
         h('h1', '', headline(pass, passes.length === 1)),
         h('p', 'lead', pass.measured?.reason ?? pass.hypothesis),
         figures(report, passes),
-        pass.measured && h('ul', 'advice', pass.measured.advice.slice(0, MOST_TIPS).map((tip) => h('li', '', tip))),
+        pass.measured && h('ul', 'advice', pass.measured.advice.map((tip) => h('li', '', tip))),
       ),
       h('div', '', report.picture && h('figure', 'picture', h('img', { src: report.picture, alt: `The picture of ${baseName(report.input)}` })), caveat(report)),
     ),

@@ -1,37 +1,41 @@
 import { h } from '../ui/dom.js';
 import { baseName, capitalized, ms } from '../ui/format.js';
 
-/** @import { Finding, Optimization, Place, Report } from './types.js' */
+/** @import { Finding, Optimization, Report, Somewhere } from './types.js' */
 
-const SEVERITIES = ['error', 'warning'];
 const MOST_EXCERPT_LENGTH = 200;
+const MOST_UNFOLDED_FINDINGS = 6;
 
-/** @param {Partial<Place>} place */
+/** @param {Somewhere} place */
 const placeLabel = ({ file, line }) => file && h('span', 'note name', line ? `${baseName(file)}:${line}` : baseName(file));
 
 /**
- * @param {Finding[]} findings
+ * @param {Somewhere} place
+ * @param {Report['sources']} sources
+ */
+function excerpt({ file, line }, sources) {
+  if (!file || !line || !Object.hasOwn(sources, file)) return null;
+  return h('pre', '', sources[file].split(/\r\n?|\n/, line)[line - 1]?.trim().slice(0, MOST_EXCERPT_LENGTH));
+}
+
+/**
+ * @param {Finding[]} findings the gravest first
  * @param {Report['sources']} sources
  */
 export function findingsView(findings, sources) {
   if (findings.length === 0) return h('p', '', h('code', '', 'matiz check'), ' finds nothing to report.');
-  /** @param {Finding} finding */
-  const rank = ({ severity }) => SEVERITIES.indexOf(severity) >>> 0;
-  return h(
-    'ul',
-    'entries',
-    [...findings].sort((a, b) => rank(a) - rank(b)).map((finding) => {
-      const text = Object.hasOwn(sources, finding.file) ? sources[finding.file] : '';
-      const excerpt = text.split(/\r\n?|\n/, finding.line)[finding.line - 1]?.trim().slice(0, MOST_EXCERPT_LENGTH);
-      return h(
-        'li',
-        '',
-        h('p', 'entry', h('span', `tag is-${finding.severity}`, finding.severity), h('b', '', finding.code), placeLabel(finding)),
-        h('p', '', capitalized(finding.message)),
-        excerpt && h('pre', '', excerpt),
-      );
-    }),
+  const entries = findings.map((finding) =>
+    h(
+      'li',
+      '',
+      h('p', 'entry', h('span', `tag is-${finding.severity}`, finding.severity), h('b', '', finding.code), placeLabel(finding)),
+      excerpt(finding, sources),
+      h('p', '', finding.message),
+      h('p', 'fix', finding.fix),
+    ),
   );
+  const rest = entries.splice(MOST_UNFOLDED_FINDINGS);
+  return [h('ul', 'entries', entries), rest.length > 0 && h('details', '', h('summary', '', `${rest.length} more`), h('ul', 'entries', rest))];
 }
 
 /** @param {{ file: string, diff: string }} change */
@@ -48,7 +52,7 @@ function diffView({ file, diff }) {
 }
 
 /** @param {Optimization} optimization */
-export function rewritesView({ speedup, interval, before_ms: before, after_ms: after, rewrites, diffs }) {
+export function rewritesView({ speedup, interval, before_ms: before, after_ms: after, blank, rewrites, diffs }) {
   /** @param {boolean} isAccepted */
   const list = (isAccepted) =>
     h(
@@ -70,8 +74,13 @@ export function rewritesView({ speedup, interval, before_ms: before, after_ms: a
   const range = interval.map((end) => end.toFixed(2)).join(' and ');
   return [
     dropped === rewrites.length
-      ? h('p', 'lead', 'No rewrite was proved faster here.')
-      : [h('p', 'lead', `${speedup.toFixed(2)} times as fast, between ${range}: from ${ms(before)} to ${ms(after)}.`), list(true)],
+      ? h('p', 'lead', dropped > 0 ? 'No rewrite was proved faster at the desk.' : 'No rewrite applies to these shaders.')
+      : [
+          h('p', 'lead', `${speedup.toFixed(2)} times as fast, between ${range}: from ${ms(before)} to ${ms(after)}.`),
+          h('p', 'note', 'That is the gain at the desk. The variant \u201cOptimised\u201d times it ', h('a', { href: '#live' }, 'on this device'), '.'),
+          blank && h('p', 'warning', 'The picture was of one colour in every trial, so equal images prove little. Give the inputs that were assumed.'),
+          list(true),
+        ],
     diffs.map(diffView),
     dropped > 0 && h('details', '', h('summary', '', `${dropped} tried and dropped`), list(false)),
   ];

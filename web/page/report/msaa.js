@@ -61,7 +61,7 @@ export function msaaView({ passes: all, total_bytes: memory, frame_ms: time, rea
     ...(isTimed ? [growth(pass.time_ms)] : []),
   ];
   return [
-    isTimed && h('p', 'lead', reason),
+    isTimed && [h('p', 'legend desk', 'At the desk'), h('p', 'lead', reason)],
     h(
       'div',
       'terms',

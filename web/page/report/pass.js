@@ -1,12 +1,12 @@
 import { h, table } from '../ui/dom.js';
-import { bytes, count, ms, number, percent } from '../ui/format.js';
+import { bytes, count, ms, percent, range } from '../ui/format.js';
 import { experimentChart, verdictTag } from '../ui/verdict.js';
 import { heatMaps } from './heat.js';
 import { roofline } from './roofline.js';
 import { annotatedSource } from './source.js';
 
 /** @import { Child } from '../ui/dom.js' */
-/** @import { Method } from '../study/types.js' */
+/** @import { Method, PassResult } from '../study/types.js' */
 /** @import { PassCount, PassFacts, Report } from './types.js' */
 
 const MOST_RESOURCES = 4;
@@ -31,14 +31,14 @@ function computeTable(pass) {
     lanes > 0 && ['Helper lanes', `${percent(pass.helper_lanes / lanes)} of lanes`],
     lanes > 0 && ['Overdraw', `${pass.overdraw.toFixed(2)}\u00d7`],
   ];
-  return table(['Compute', ''], rows.filter((row) => row !== false));
+  return table([], rows.filter((row) => row !== false));
 }
 
 /** @param {PassCount} pass */
 function memoryTable({ traffic, bytes_requested: requested, bytes_moved: moved }) {
   const resources = [...traffic].sort((a, b) => b.bytes_moved - a.bytes_moved);
   return table(
-    ['Memory', 'asked for', 'moved'],
+    ['Resource', 'asked for', 'moved'],
     [
       ...resources.slice(0, MOST_RESOURCES).map((row) => [
         [h('span', 'name', row.name), ' ', h('small', '', row.role)],
@@ -50,24 +50,23 @@ function memoryTable({ traffic, bytes_requested: requested, bytes_moved: moved }
   );
 }
 
+/** @param {PassResult} pass */
+function verdict(pass) {
+  return [
+    h('p', 'figure', ms(pass.time_ms), ' ', h('small', '', range(pass.interval_ms)), ' ', verdictTag(pass)),
+    h('div', 'columns', h('p', 'reason', pass.reason), h('ul', 'advice flush', pass.advice.map((tip) => h('li', '', tip)))),
+  ];
+}
+
 /**
  * @param {Method} method
- * @param {PassFacts} pass
+ * @param {PassResult} pass
  */
-function experiments(method, { measured }) {
-  if (!measured) return null;
-  const [low, high] = measured.interval_ms;
-  return h(
-    'div',
-    'columns',
-    block('Experiments', experimentChart(method, [{ kind: 'desk', experiments: measured.experiments }])),
-    block('Verdict', [
-      h('p', 'figure', ms(measured.time_ms), ' ', h('small', '', `${number(low)}\u2013${number(high)}`), ' ', verdictTag(measured)),
-      h('p', 'reason', measured.reason),
-      h('ul', 'advice', measured.advice.map((tip) => h('li', '', tip))),
-      measured.other_guesses.map((guess) => h('p', 'note', `With ${guess.with}: ${guess.verdict}${guess.cause ? ` (${guess.cause})` : ''}.`)),
-    ]),
-  );
+function experiments(method, pass) {
+  return [
+    experimentChart(method, [{ kind: 'desk', experiments: pass.experiments }]),
+    pass.other_guesses.map((guess) => h('p', 'note', `With ${guess.with}: ${guess.verdict}${guess.cause ? ` (${guess.cause})` : ''}.`)),
+  ];
 }
 
 /**
@@ -78,16 +77,16 @@ function experiments(method, { measured }) {
  * @param {PassFacts} pass
  */
 export function passView(report, method, passes, pass) {
-  const { counted } = pass;
+  const { counted, measured } = pass;
+  const plot = counted && block('Roofline', roofline(report.roofs, passes, pass));
+  const tables = counted && [
+    block('Compute', computeTable(counted)),
+    block('Memory', [memoryTable(counted), h('p', 'note', pass.hypothesis, ' Bytes moved are modelled.')]),
+  ];
   return [
-    experiments(method, pass),
-    counted &&
-      h(
-        'div',
-        'columns',
-        block('Compute and memory', [computeTable(counted), memoryTable(counted), h('p', 'note', pass.hypothesis, ' Bytes moved are modelled.')]),
-        block('Roofline', roofline(report.roofs, passes, pass)),
-      ),
+    // A lone pass's verdict is the top of the page.
+    measured && passes.length > 1 && verdict(measured),
+    h('div', 'columns', measured ? [block('Experiments', experiments(method, measured)), plot, tables] : [h('div', '', tables), plot]),
     block('Heat maps', Boolean(pass.maps?.length) && heatMaps(pass)),
     block('Source', annotatedSource(report, pass)),
   ];

@@ -1,5 +1,4 @@
 import { h, replace, section } from '../ui/dom.js';
-import { capitalized } from '../ui/format.js';
 import { answer } from './answer.js';
 import { dearest, passFacts } from './facts.js';
 import { findingsView, rewritesView } from './findings.js';
@@ -18,7 +17,7 @@ function circumstances({ assumed, omissions }) {
       'assumed',
       assumed.map(({ name, value, option }) => h('div', '', h('dt', 'name', name), h('dd', '', value), h('dd', '', h('code', '', option)))),
     ),
-    omissions.map(({ part, reason }) => h('p', 'note', `${capitalized(part)} was left out: ${reason}.`)),
+    omissions.map(({ part, reason }) => h('p', 'note', `Left out ${part}: ${reason}.`)),
   ];
 }
 

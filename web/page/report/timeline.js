@@ -1,4 +1,4 @@
-import { choice, h, mark, svg } from '../ui/dom.js';
+import { choice, h, mark } from '../ui/dom.js';
 import { ms, percent } from '../ui/format.js';
 import { verdictTag } from '../ui/verdict.js';
 
@@ -17,18 +17,19 @@ export function timeline(passes, first, onChoose) {
     mark(cards, index);
     onChoose(index);
   };
-  let start = 0;
-  const spans = passes.map(({ name, share, measured, counted }, i) => {
-    const box = { x: `${100 * start}%`, width: `${100 * share}%`, height: '100%' };
-    start += share;
-    return svg(
-      'svg',
-      { ...box, class: `${measured?.verdict ?? counted?.hypothesis.verdict} ${i === first ? 'chosen' : ''}`, onclick: () => choose(i) },
-      svg('title', {}, name),
-      svg('rect', { width: '100%', height: '100%' }),
-      share > 0.06 && svg('text', { x: 9, y: 22 }, i + 1, share > 0.18 && svg('tspan', { dx: 7 }, name)),
-    );
-  });
+  const spans = passes.map(({ name, share, measured, counted }, i) =>
+    h(
+      'span',
+      {
+        class: `${measured?.verdict ?? counted?.hypothesis.verdict} ${i === first ? 'chosen' : ''}`,
+        style: `flex: ${share} 0 0`,
+        title: name,
+        onclick: () => choose(i),
+      },
+      h('span', 'place', i + 1),
+      h('span', 'name', ` ${name}`),
+    ),
+  );
   const options = passes.map(({ name, picture, share, measured }, i) => [
     h('span', 'thumbnail', picture ? h('img', { src: picture, alt: '' }) : 'no picture'),
     h('b', 'name', h('small', '', i + 1), ' ', name),
@@ -37,7 +38,7 @@ export function timeline(passes, first, onChoose) {
   ]);
   const cards = choice('The pass to look at', options, first, choose, 'cards');
   return [
-    svg('svg', { class: 'strip', 'aria-hidden': 'true' }, spans),
+    h('div', { class: 'strip', 'aria-hidden': 'true' }, spans),
     cards,
     !passes[0].measured && h('p', 'note', 'The shares are estimated from the counts, since nothing was timed.'),
   ];

@@ -4,6 +4,8 @@ import type { Assumption } from '../player/types.js';
 import type { Diagnosis, PassResult } from '../study/types.js';
 
 export interface Place { file: string; line: number }
+/** A pass that has no source text gives no place. */
+export interface Somewhere { file: string | null; line: number | null }
 
 export interface LineCount extends Place { operations: number; reads: number; lost_operations: number }
 export interface BranchCount extends Place { kind: string; waves: number; divergent_waves: number }
@@ -49,14 +51,15 @@ export interface Msaa {
   reason: string;
 }
 
-export interface Finding extends Place { code: string; severity: string; message: string }
+export interface Finding extends Somewhere { code: string; severity: string; message: string; fix: string }
 
 export interface Optimization {
   speedup: number;
   interval: [number, number];
   before_ms: number;
   after_ms: number;
-  rewrites: (Place & { kind: string; accepted: boolean; reason: string; summary: string; notes: string[] })[];
+  blank: boolean;
+  rewrites: (Somewhere & { kind: string; accepted: boolean; reason: string; summary: string; notes: string[] })[];
   diffs: { file: string; diff: string }[];
 }
 

@@ -97,7 +97,7 @@ export async function diagnose(lab) {
   const passes = [];
   for (const index of program.normal.passes.keys()) passes.push(await diagnosePass(lab, index));
   passes.sort((a, b) => b.time_ms - a.time_ms);
-  return { schema: 1, device: device.info, size: program.size, assumed: program.assumed, passes };
+  return { schema: 1, device: device.info, ...(program.normal.whole.picture && { size: program.size }), assumed: program.assumed, passes };
 }
 
 /**

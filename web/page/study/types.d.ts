@@ -39,6 +39,7 @@ export interface PassResult extends Conclusion {
 
 export interface Diagnosis {
   schema: 1;
+  input?: string;
   device: { name: string; backend: string; software: boolean };
   size?: [number, number];
   assumed: Assumption[];

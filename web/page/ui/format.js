@@ -29,6 +29,11 @@ export function ms(value) {
   return `${number(value)}\u00a0ms`;
 }
 
+/** @param {[number, number]} interval */
+export function range([low, high]) {
+  return `${number(low)}\u2013${number(high)}`;
+}
+
 /** @param {number} share */
 export function percent(share) {
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;

@@ -65,12 +65,9 @@ export function experimentChart(method, series) {
   const shown = method.experiments.filter(({ key }) => series.some(({ experiments }) => key in experiments));
   const ran = shown.filter(({ key }) => series.some(({ experiments }) => typeof experiments[key]?.ratio === 'number'));
 
-  /** @type {Map<string, string[]>} */
-  const skipped = new Map();
-  for (const { key, label } of shown.filter((row) => !ran.includes(row))) {
-    const reason = series.map(({ experiments }) => experiments[key]?.reason).find(Boolean) ?? '';
-    skipped.set(reason, [...(skipped.get(reason) ?? []), `\u201c${label}\u201d`]);
-  }
+  const skipped = shown
+    .filter((row) => !ran.includes(row))
+    .map(({ key, label }) => `${capitalized(label)}: ${series.map(({ experiments }) => experiments[key]?.reason).find(Boolean)}.`);
   return [
     h(
       'dl',
@@ -79,11 +76,7 @@ export function experimentChart(method, series) {
         h('div', '', h('dt', '', capitalized(label)), series.map(({ kind, experiments }) => h('dd', '', ratioBar(experiments[key], most, kind)))),
       ),
     ),
-    h(
-      'p',
-      'note',
-      'Time as a share of the normal time, which is the dashed line, with a 95% interval. ',
-      [...skipped].map(([reason, labels]) => `Not run, since ${reason}: ${labels.join(', ')}. `),
-    ),
+    h('p', 'note', 'Time as a share of the normal time, which is the dashed line, with a 95% interval.'),
+    skipped.length > 0 && h('details', 'note', h('summary', '', `${skipped.length} not run`), h('ul', 'advice flush', skipped.map((text) => h('li', '', text)))),
   ];
 }
