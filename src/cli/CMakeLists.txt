@@ -9,6 +9,7 @@ target_link_libraries(matiz PRIVATE matiz_report_page matiz_study matiz_scene_fi
                                     matiz_glsl_write CLI11::CLI11 nlohmann_json::nlohmann_json
                                     Threads::Threads)
 target_link_libraries(matiz PRIVATE matiz_capture matiz_report_page matiz_scene_capture)
+target_link_libraries(matiz PRIVATE matiz_report_check matiz_report_compare)
 matiz_set_warnings(matiz)
 set_source_files_properties(arguments.cpp PROPERTIES
                             COMPILE_DEFINITIONS MATIZ_VERSION="${PROJECT_VERSION}")

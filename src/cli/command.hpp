@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "cli/job.hpp"
 #include "cli/options.hpp"
+#include "cli/outcome.hpp"
 #include "cli/request.hpp"
 
 namespace matiz::cli {
@@ -33,6 +35,12 @@ class Command {
   virtual std::vector<Job> plan(const Request& request) const { return planJobs(request); }
   /// Does one job, in the child process.
   virtual void run(Task& task) const = 0;
+  /// What is left to do after all jobs, in the parent. Their outcomes keep their exit code,
+  /// standard error and memo.
+  virtual Outcome finish(const Request& /*request*/, std::span<const Job> /*jobs*/,
+                         std::span<const Outcome> /*outcomes*/) const {
+    return {};
+  }
 };
 
 /// In the order of `--help`.

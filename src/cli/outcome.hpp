@@ -19,6 +19,7 @@ struct Outcome {
   std::string standardOutput;
   std::string standardError;
   std::vector<OutputFile> files;
+  std::string memo;  ///< For Command::finish. A failure has none.
 };
 
 /// `keys` on one line, after those that every result has.

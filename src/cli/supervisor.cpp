@@ -13,12 +13,12 @@
 namespace matiz::cli {
 namespace {
 
-// A message of one part is progress. An Outcome has these three, then each file's path and bytes.
-enum Part : uint8_t { kExitCode, kOutput, kError, kFirstFile };
+// A message of one part is progress. An Outcome has these four, then each file's path and bytes.
+enum Part : uint8_t { kExitCode, kOutput, kError, kMemo, kFirstFile };
 
 Message pack(Outcome outcome) {
   Message message{std::to_string(outcome.exitCode), std::move(outcome.standardOutput),
-                  std::move(outcome.standardError)};
+                  std::move(outcome.standardError), std::move(outcome.memo)};
   for (OutputFile& file : outcome.files) {
     message.push_back(std::move(file.path));
     message.push_back(std::move(file.bytes));
@@ -27,8 +27,11 @@ Message pack(Outcome outcome) {
 }
 
 Outcome unpack(Message message) {
-  Outcome outcome{static_cast<ExitCode>(std::stoi(message[kExitCode])), std::move(message[kOutput]),
-                  std::move(message[kError])};
+  Outcome outcome{static_cast<ExitCode>(std::stoi(message[kExitCode])),
+                  std::move(message[kOutput]),
+                  std::move(message[kError]),
+                  {},
+                  std::move(message[kMemo])};
   for (size_t i = kFirstFile; i < message.size(); i += 2) {
     outcome.files.push_back({std::move(message[i]), std::move(message[i + 1])});
   }
@@ -69,10 +72,25 @@ Outcome await(ChildProcess& child, const Request& request, const std::string& la
   }
 }
 
+ExitCode finish(const Request& request, std::span<const Job> jobs,
+                std::span<const Outcome> outcomes) {
+  Outcome end;
+  try {
+    end = request.command->finish(request, jobs, outcomes);
+    runUninterrupted([&] { writeFiles(end.files); });
+  } catch (const std::exception& exception) {
+    // The jobs have printed all the JSON that there is to be.
+    end = failure({}, exception, false);
+  }
+  print(end);
+  return end.exitCode;
+}
+
 }  // namespace
 
 ExitCode runJobs(const Request& request, std::span<const Job> jobs) {
   ExitCode worst = kDone;
+  std::vector<Outcome> outcomes;
   std::optional<ChildProcess> child;
   for (size_t i = 0; i < jobs.size(); ++i) {
     const Job& job = jobs[i];
@@ -90,8 +108,11 @@ ExitCode runJobs(const Request& request, std::span<const Job> jobs) {
     print(outcome);
     if (outcome.exitCode == kFailed) child.reset();
     worst = std::max(worst, outcome.exitCode);
+    outcomes.push_back({.exitCode = outcome.exitCode,
+                        .standardError = std::move(outcome.standardError),
+                        .memo = std::move(outcome.memo)});
   }
-  return worst;
+  return std::max(worst, finish(request, jobs, outcomes));
 }
 
 void print(const Outcome& outcome) {

@@ -10,6 +10,8 @@ std::vector<std::shared_ptr<Command>> allCommands() {
       countCommand(),
       msaaCommand(),
       optimizeCommand(),
+      checkCommand(),
+      compareCommand(),
       reportCommand(),
       renderCommand(),
       compileCommand(),

@@ -11,6 +11,8 @@ std::shared_ptr<Command> profileCommand();
 std::shared_ptr<Command> countCommand();
 std::shared_ptr<Command> msaaCommand();
 std::shared_ptr<Command> optimizeCommand();
+std::shared_ptr<Command> checkCommand();
+std::shared_ptr<Command> compareCommand();
 std::shared_ptr<Command> reportCommand();
 std::shared_ptr<Command> renderCommand();
 std::shared_ptr<Command> compileCommand();

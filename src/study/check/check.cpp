@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/suggest.hpp"
+#include "study/check/measures.hpp"
 #include "study/check/rules.hpp"
 
 namespace matiz::study::check {
@@ -14,11 +15,11 @@ std::string_view name(Severity severity) {
 }
 
 std::span<const Code> allCodes() {
-  static constexpr std::array kCodes{kPositionUnwritten,   kUnfilterableFormat, kNanThroughMix,
-                                     kUndefinedResult,     kDerivativeInBranch, kHoistableWork,
-                                     kVertexLighting,      kDivergentBranch,    kLateDepthTest,
-                                     kTinyTriangles,       kOverdraw,           kScatteredReads,
-                                     kMultisampledGBuffer, kUnreadChannels};
+  static constexpr std::array kCodes{
+      kPositionUnwritten,   kUnfilterableFormat, kNanThroughMix,  kUndefinedResult,
+      kDerivativeInBranch,  kHoistableWork,      kVertexLighting, kDivergentBranch,
+      kLateDepthTest,       kTinyTriangles,      kOverdraw,       kScatteredReads,
+      kMultisampledGBuffer, kUnreadChannels,     kOverBudget,     kOverBaseline};
   return kCodes;
 }
 

@@ -1,0 +1,1 @@
+matiz_library(report_compare matiz_report matiz_json)
