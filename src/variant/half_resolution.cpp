@@ -120,7 +120,7 @@ Variant halveCompute(Frame frame) {
   if (!changed) return NotApplicable{"the dispatch is one workgroup across"};
   auto textures = texturesWhere(frame, [](const Use<Texture>&) { return true; });
   std::erase_if(textures, [&](TextureId id) { return !followsScreen(frame, id); });
-  for (const TextureId id : textures) shrinkTexture(frame.textures[id], 1);
+  for (const TextureId id : textures) shrinkTexture(frame, id, 1);
   return frame;
 }
 
@@ -142,7 +142,7 @@ Variant halvePass(Frame frame, const std::map<TextureId, uint32_t>& inputs) {
       texturesWhere(frame, [](const Use<Texture>& use) { return use.role == Role::Attachment; });
   shrinkInputs(frame, inputs, MipChoice::Free);
   for (const TextureId id : attachments) {
-    if (!inputs.contains(id)) shrinkTexture(frame.textures[id], 1);
+    if (!inputs.contains(id)) shrinkTexture(frame, id, 1);
   }
   for (Draw& draw : pass->draws) halve(draw);
   editShading(frame, transform::doubleFragCoord);

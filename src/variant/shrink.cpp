@@ -84,9 +84,22 @@ void adaptPipelines(const Frame& frame, std::vector<Command>& commands, Arena<Pi
   }
 }
 
+template <class Command>
+void fitViews(std::vector<Command>& commands, TextureId id, uint32_t levels) {
+  for (Command& command : commands) {
+    for (Binding& binding : command.bindings) {
+      auto* view = std::get_if<TextureView>(&binding.resource);
+      if (view == nullptr || view->texture != id) continue;
+      view->firstLevel = std::min(view->firstLevel, levels - 1);
+      if (view->levels) view->levels = std::min(*view->levels, levels - view->firstLevel);
+    }
+  }
+}
+
 }  // namespace
 
-void shrinkTexture(Texture& texture, uint32_t shift) {
+void shrinkTexture(Frame& frame, TextureId id, uint32_t shift) {
+  Texture& texture = frame.textures[id];
   const Texture original = texture;
   const auto shrink = [&](uint32_t& side) {
     side = ((side - 1) >> shift) + 1;
@@ -96,6 +109,11 @@ void shrinkTexture(Texture& texture, uint32_t shift) {
   if (texture.dimension == ir::Dimension::D3)
     longest = std::max(longest, shrink(texture.size.depth));
   texture.levels = std::min<uint32_t>(texture.levels, std::bit_width(longest));
+  if (auto* render = std::get_if<RenderPass>(&frame.steps.front())) {
+    fitViews(render->draws, id, texture.levels);
+  } else {
+    fitViews(std::get<ComputePass>(frame.steps.front()).dispatches, id, texture.levels);
+  }
 
   if (texture.contents.empty()) return;
   texture.contents.resize(texture.levels);
@@ -114,7 +132,7 @@ void shrinkInputs(Frame& frame, const Shifts& shifts, MipChoice mipChoice) {
     adaptPipelines(frame, std::get<ComputePass>(step).dispatches, frame.computePipelines, shifts,
                    mipChoice);
   }
-  for (const auto& [texture, shift] : shifts) shrinkTexture(frame.textures[texture], shift);
+  for (const auto& [texture, shift] : shifts) shrinkTexture(frame, texture, shift);
 }
 
 }  // namespace matiz::variant

@@ -6,11 +6,12 @@
 
 namespace matiz::variant {
 
-/// Divides each side of a texture by 2 to the power of `shift`, rounding up.
+/// Divides each side of a texture by 2 to the power of `shift`, rounding up. The only pass's views
+/// of it keep to the mip levels that are left.
 ///
 /// Texels are picked, not averaged: averaging would flatten the content, and with it whatever
 /// branches and addresses the shader derives from it.
-void shrinkTexture(frame::Texture& texture, uint32_t shift);
+void shrinkTexture(frame::Frame& frame, frame::TextureId id, uint32_t shift);
 
 enum class MipChoice : uint8_t {
   Free,    ///< As the hardware picks it, for a target that shrinks along with its inputs.

@@ -36,6 +36,24 @@ TEST_F(Resources, HalfResolutionHalvesOnlyInputsThatFollowTheScreen) {
   EXPECT_EQ(half.textures[findTexture(half, "iChannel1")].size, (Extent{64, 64}));
 }
 
+TEST_F(Resources, FewerTexelsFitsAViewThatCountsItsLevels) {
+  frame::Frame frame = sceneOf(mainImage("color = texture(iChannel0, p);"),
+                               {"iChannel0=noise:16x16:rgba8unorm,mipmap"})
+                           .frame;
+  const auto viewIn = [](frame::Frame& each) -> frame::TextureView& {
+    auto& bindings = std::get<frame::RenderPass>(each.steps[0]).draws[0].bindings;
+    const auto isView = [](const frame::Binding& binding) {
+      return std::holds_alternative<frame::TextureView>(binding.resource);
+    };
+    return std::get<frame::TextureView>(std::ranges::find_if(bindings, isView)->resource);
+  };
+  viewIn(frame).firstLevel = 1;
+  viewIn(frame).levels = 4;
+  frame::Frame fewer = vary(frame, Experiment::FewerTexels);
+  EXPECT_EQ(channel0(fewer).levels, 3);
+  EXPECT_EQ(viewIn(fewer).levels, 2);
+}
+
 TEST_F(Resources, FewerTexelsKeepsTheReportedSizeAndThePlacesRead) {
   const frame::Frame frame =
       sceneOf(mainImage("color = vec4(textureSize(iChannel0, 0), textureSize(iChannel0, 1).x, 0);"
