@@ -4,15 +4,26 @@
 
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
+#include "study/read_depth.hpp"
 
 namespace matiz::study {
 namespace {
 
 using frame::SharedBytes;
 
-bool canBeRead(const frame::Texture& texture) {
-  return texture.samples == 1 && !frame::hasStencil(texture.format) &&
-         texture.format != ir::TextureFormat::Depth24Plus;
+bool canBeCopied(ir::TextureFormat format) {
+  return !frame::hasStencil(format) && format != ir::TextureFormat::Depth24Plus;
+}
+
+bool testsEarlierStencil(const frame::Frame& frame, const frame::RenderPass& pass) {
+  const auto tests = [&](const frame::Draw& draw) {
+    const frame::DepthStencilState& state = frame.renderPipelines[draw.pipeline].depthStencil;
+    return state.front.compare != frame::Compare::Always ||
+           state.back.compare != frame::Compare::Always;
+  };
+  return pass.depth && frame::hasStencil(frame.textures[pass.depth->view.texture].format) &&
+         (pass.depth->readOnly || pass.depth->stencilLoad == frame::LoadOp::Load) &&
+         std::ranges::any_of(pass.draws, tests);
 }
 
 template <class Resource>
@@ -38,12 +49,15 @@ IsolatedPass Isolator::isolate(size_t step) {
     noteWrites(usage.buffers, earlier, bufferWriters);
   }
 
+  const auto prefix = [&] {
+    frame::Frame frame = frame_;
+    frame.steps.resize(step);
+    return frame;
+  };
   std::unique_ptr<device::LoadedFrame> loaded;
   const auto before = [&]() -> device::LoadedFrame& {
     if (loaded) return *loaded;
-    frame::Frame prefix = frame_;
-    prefix.steps.resize(step);
-    loaded = device_.load(prefix);
+    loaded = device_.load(prefix());
     loaded->run();
     return *loaded;
   };
@@ -54,11 +68,14 @@ IsolatedPass Isolator::isolate(size_t step) {
   for (const frame::Use<frame::Texture>& use : usage.textures) {
     if (!use.reads || !textureWriters.contains(use.id)) continue;
     frame::Texture& texture = pass.frame.textures[use.id];
-    if (!canBeRead(texture)) {
+    if (texture.samples > 1) {
       pass.lostInputs.push_back(texture.name);
       continue;
     }
     std::vector<SharedBytes>& levels = textures_[{use.id, textureWriters[use.id]}];
+    if (levels.empty() && !canBeCopied(texture.format)) {
+      levels = readDepth(device_, prefix(), use.id);
+    }
     for (auto level = static_cast<uint32_t>(levels.size()); level < texture.levels; ++level) {
       levels.push_back(frame::share(before().read(use.id, level).bytes));
     }
@@ -71,11 +88,15 @@ IsolatedPass Isolator::isolate(size_t step) {
     pass.frame.buffers[use.id].contents = bytes;
   }
 
-  // Against a lost depth buffer of zeros every fragment would fail.
   auto* render = std::get_if<frame::RenderPass>(&pass.frame.steps.front());
-  if (render != nullptr && render->depth && !render->depth->readOnly &&
-      !canBeRead(frame_.textures[render->depth->view.texture])) {
-    render->depth->load = frame::LoadOp::Clear;
+  if (render == nullptr || !render->depth) return pass;
+  const frame::Texture& depths = frame_.textures[render->depth->view.texture];
+  if (depths.samples > 1) {
+    // Against a lost depth buffer of zeros every fragment would fail.
+    if (!render->depth->readOnly) render->depth->load = frame::LoadOp::Clear;
+  } else if (textureWriters.contains(render->depth->view.texture) &&
+             testsEarlierStencil(frame_, *render)) {
+    pass.lostInputs.push_back(depths.name);
   }
   return pass;
 }

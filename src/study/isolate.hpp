@@ -12,7 +12,7 @@ namespace matiz::study {
 /// A frame of just one pass, whose inputs hold what the steps before it really left there.
 struct IsolatedPass {
   frame::Frame frame;
-  /// Inputs that no device can read back, such as multisampled ones. They start cleared.
+  /// Inputs that no device can read back: multisampled ones, and stencils. They start cleared.
   std::vector<std::string> lostInputs;
 };
 

@@ -39,6 +39,25 @@ TEST_F(Frames, AnIsolatedPassReadsWhatItReadInTheFrame) {
   EXPECT_EQ(render(pass.frame).at(5, 5)[0], 0.25);
 }
 
+TEST_F(Frames, AnIsolatedPassKeepsDepthsThatCannotBeCopied) {
+  for (const auto format : {TextureFormat::Depth24Plus, TextureFormat::Depth24PlusStencil8}) {
+    test::Sketch sketch({4, 4});
+    const frame::TextureId depths = sketch.addTarget("depths", format);
+    sketch.pass().depth = {.view = {depths}};
+    sketch.addDraw("out vec4 c; void main() { c = vec4(0); gl_FragDepth = gl_FragCoord.y / 4.; }");
+    sketch.pipeline().depthStencil.write = true;
+    sketch.addPass(sketch.frame.output).depth = {.view = {depths}, .load = frame::LoadOp::Load};
+    sketch.fill("1");
+    sketch.pipeline().depthStencil.compare = frame::Compare::Less;
+
+    const IsolatedPass pass = Isolator(device(), sketch.frame).isolate(1);
+    EXPECT_THAT(pass.lostInputs, testing::IsEmpty());
+    const frame::Image image = render(pass.frame);
+    EXPECT_EQ(image.at(1, 1)[0], 1);
+    EXPECT_EQ(image.at(1, 2)[0], 0);
+  }
+}
+
 TEST_F(Frames, EveryPassIsDiagnosedDearestFirst) {
   const Diagnosis diagnosis = diagnose(device(), {threePasses()});
   ASSERT_EQ(diagnosis.passes.size(), 3);
