@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/rewritten_folder.hpp"
+#include "report/by_pass.hpp"
 #include "report/optimize_report.hpp"
 
 namespace matiz::cli {
@@ -36,6 +37,10 @@ class OptimizeCommand : public Command {
         task.device(), scene, task.input.otherMoments(scene), settings_, task.studyOptions());
     task.addTimes(report::text(result, task.device().info(), task.request.style),
                   report::toJson(result));
+    if (task.input.capture() != nullptr) {
+      task.text += report::textByPass(scene.frame, result, task.request.style);
+      task.json["passes"] = report::jsonByPass(scene.frame, result);
+    }
     addRewrittenFolder(task, scene, result);
     task.addCircumstances(scene);
   }
