@@ -10,6 +10,8 @@ namespace matiz::capture {
 struct BrowserOptions {
   std::string program;  ///< Where empty, Chromium or Chrome is looked for.
   bool isHeaded = false;
+  /// The page is offered only those features of WebGPU that Matiz can replay.
+  bool hidesFeatures = false;
   /// Of the page. A window that can be seen is left to its user.
   uint32_t width = 1920;
   uint32_t height = 1080;

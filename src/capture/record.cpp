@@ -80,10 +80,11 @@ class Visit {
   Visit(Browser& browser, const std::string& url, const Moment& moment,
         const BrowserOptions& options)
       : browser_(browser), url_(url), moment_(moment), options_(options) {
-    Json settings{{"waits", options.isHeaded}};
-    if (moment.frame) settings["frame"] = *moment.frame;
-    if (moment.afterSeconds) settings["after"] = *moment.afterSeconds;
-    script_ = fmt::format("globalThis.matizMoment = {};\n{}", settings.dump(), recorderScript());
+    Json settings{{"moment", {{"waits", options.isHeaded}}},
+                  {"hidesFeatures", options.hidesFeatures}};
+    if (moment.frame) settings["moment"]["frame"] = *moment.frame;
+    if (moment.afterSeconds) settings["moment"]["after"] = *moment.afterSeconds;
+    script_ = fmt::format("globalThis.matizSettings = {};\n{}", settings.dump(), recorderScript());
   }
 
   /// Gives nothing if the page stops drawing before a frame that the user did not insist on.

@@ -56,12 +56,23 @@ study::PassDiagnosis readPass(const PageJson& json) {
   return pass;
 }
 
+/// Null where only the browser has a GPU to offer.
+device::Device* deviceIfAny(const Task& task) {
+  try {
+    return &task.device();
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::Device) throw;
+    return nullptr;
+  }
+}
+
 }  // namespace
 
 void diagnoseInBrowser(Task& task, const scene::Scene& scene, capture::BrowserOptions options) {
-  study::requireLoopsEnd(task.device(), scene.frame, task.studyOptions());
+  device::Device* guard = deviceIfAny(task);
+  if (guard != nullptr) study::requireLoopsEnd(*guard, scene.frame, task.studyOptions());
   std::string page =
-      report::page::measuringPage(scene, {.device = &task.device(), .study = task.studyOptions()});
+      report::page::measuringPage(scene, {.device = guard, .study = task.studyOptions()});
   options.timeoutSeconds = task.request.timeoutSeconds;
   const PageJson result = PageJson::parse(
       capture::measureInBrowser(std::move(page), reportingTo(task.session, std::move(options))));

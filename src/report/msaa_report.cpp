@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "base/utf8.hpp"
 #include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
@@ -17,7 +18,10 @@ std::string megabytes(uint64_t bytes) {
 
 std::string sampleRow(std::string_view label, std::string_view one, std::string_view four,
                       std::string_view remark = "") {
-  return fmt::format("  {:<44}{:>12}{:>12}{}\n", printable(label), one, four, remark);
+  constexpr size_t kLabelWidth = 44;
+  const bool fits = characterCount(label) <= kLabelWidth;
+  return fmt::format("{}  {:<{}}{:>12}{:>12}{}\n", fits ? "" : "  " + printable(label) + "\n",
+                     fits ? printable(label) : "", kLabelWidth, one, four, remark);
 }
 
 std::string timeRow(std::string_view label, const study::BySamples<study::Estimate>& ms) {

@@ -58,6 +58,14 @@ TEST_F(Recording, ReachesIntoAWorker) {
   EXPECT_EQ(numberInPicture(), 4);
 }
 
+TEST_F(Recording, TriesAgainWithoutAFeatureThatCannotBeReplayed) {
+  const Result result = capture("habits.html?clips", {"--frame", "2"});
+  ASSERT_EQ(result.exitCode, 0) << result.err;
+  EXPECT_THAT(result.err, testing::ContainsRegex("clip_distances.*trying again"));
+  EXPECT_THAT(result.out, testing::ContainsRegex("made without these features"));
+  EXPECT_EQ(numberInPicture(), 2);
+}
+
 TEST_F(Recording, LetsDiagnoseBlameTheScriptFirst) {
   ASSERT_EQ(capture("habits.html?busy", {"--frame", "12"}).exitCode, 0);
   for (const scene::FrameCost& frame : recorded().scene.pace.frames) EXPECT_GE(frame.scriptMs, 149);

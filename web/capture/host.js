@@ -9,6 +9,7 @@
  * @typedef {object} Host
  * @property {Moment} moment
  * @property {boolean} closesPage once it has the file
+ * @property {boolean} hidesFeatures that Matiz cannot replay
  * @property {(event: string, details?: object) => void} tell
  * @property {(file: Blob) => Promise<void>} deliver
  */
@@ -25,15 +26,15 @@ function base64(bytes) {
 }
 
 /**
- * @param {Moment} moment
+ * @param {{ moment: Moment, hidesFeatures: boolean }} settings
  * @param {(message: string) => void} send
  * @returns {Host}
  */
-function driverHost(moment, send) {
+function driverHost(settings, send) {
   /** @type {Host['tell']} */
   const tell = (event, details) => send(JSON.stringify({ event, ...details }));
   return {
-    moment,
+    ...settings,
     closesPage: true,
     tell,
     async deliver(file) {
@@ -47,9 +48,10 @@ function driverHost(moment, send) {
 
 /** @returns {Host} */
 function pageHost() {
-  const { frame, after } = document.currentScript?.dataset ?? {};
+  const { frame, after, hideFeatures } = document.currentScript?.dataset ?? {};
   return {
     moment: { frame: frame ? Number(frame) : undefined, after: after ? Number(after) : undefined, waits: true },
+    hidesFeatures: hideFeatures !== undefined,
     closesPage: false,
     tell(event, details) {
       if (event === 'failed') console.error('Matiz could not record the frame:', details);
@@ -64,6 +66,6 @@ function pageHost() {
 }
 
 export function findHost() {
-  const { matizMoment, matizSend } = /** @type {any} */ (globalThis);
-  return matizSend ? driverHost(matizMoment, matizSend) : pageHost();
+  const { matizSettings, matizSend } = /** @type {any} */ (globalThis);
+  return matizSend ? driverHost(matizSettings, matizSend) : pageHost();
 }

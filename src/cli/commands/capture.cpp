@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
 #include "frame/passes.hpp"
+#include "report/terminal.hpp"
 #include "scene/parse.hpp"
 
 namespace matiz::cli {
@@ -35,6 +36,8 @@ class CaptureCommand : public Command {
     options.addFlag("--script", "Write the recorder as a plain script for a page, and do no more",
                     writesScript_);
     addBrowserOptions(options, browser_);
+    options.addFlag("--hide-features", "Offer the page no WebGPU feature that Matiz cannot replay",
+                    browser_.hidesFeatures);
     options.add("--size", "WxH", "The size of the page, unless it is --headed (1920x1080)",
                 [this](Text text) {
                   const frame::Extent size = scene::parseSize(text);
@@ -59,20 +62,42 @@ class CaptureCommand : public Command {
     if (browser_.isHeaded && !moment_.frame && !moment_.afterSeconds) {
       std::fputs("Go to the view that is slow, and press F9 in the page.\n", stderr);
     }
-    const std::string file =
-        capture::record(task.job.input(), moment_, reportingTo(task.session, browser_));
-    task.progress("checking the capture");
+    capture::BrowserOptions browser = reportingTo(task.session, browser_);
+    std::string file = capture::record(task.job.input(), moment_, browser);
     try {
+      task.progress("checking the capture");
       describe(task, scene::capture::decodeCapture(path, file));
     } catch (const Error& error) {
-      // The moment may have been hard to reach, and a later Matiz may be able to replay it.
-      task.outcome = failure(task.job, error, false);
-      task.json["error"] = error.what();
+      if (!recordWithFewerFeatures(task, browser, error, file)) {
+        // The moment may have been hard to reach, and a later Matiz may be able to replay it.
+        task.outcome = failure(task.job, error, false);
+        task.json["error"] = error.what();
+      }
     }
-    task.addFile(path, file);
+    task.addFile(path, std::move(file));
   }
 
  private:
+  /// Replaces `file` if the page then takes a path that can be replayed. A user who had to walk to
+  /// the view is not made to do so again.
+  bool recordWithFewerFeatures(Task& task, capture::BrowserOptions browser, const Error& refusal,
+                               std::string& file) const {
+    if (browser.hidesFeatures) return false;
+    browser.onWarning(fmt::format("{}; {} --hide-features", report::printable(refusal.message()),
+                                  browser.isHeaded ? "try" : "trying again with"));
+    if (browser.isHeaded) return false;
+    browser.hidesFeatures = true;
+    browser.onWarning = [](std::string_view) {};
+    try {
+      std::string second = capture::record(task.job.input(), moment_, browser);
+      describe(task, scene::capture::decodeCapture(task.request.output, second));
+      file = std::move(second);
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
   static void describe(Task& task, const scene::capture::Capture& recorded) {
     const frame::Frame& frame = recorded.scene.frame;
     size_t draws = 0;

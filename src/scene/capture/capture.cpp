@@ -76,6 +76,12 @@ Capture readArchive(std::string bytes) {
 
   frame::validate(frame);
   markScreenTextures(capture.scene, resources.targets());
+  for (const frame::RenderPipelineId id : frame.renderPipelines.ids()) {
+    if (!root["renderPipelines"].element(id.index)["primitive"]["unclippedDepth"].isTrue())
+      continue;
+    capture.scene.assumed.push_back(
+        {frame.renderPipelines[id].name, "clipped in depth, although it asks for unclippedDepth"});
+  }
   for (const JsonValue& note : root["notes"].elements()) {
     capture.scene.assumed.push_back({"the recording", toLabel(note)});
   }

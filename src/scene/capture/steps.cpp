@@ -51,7 +51,8 @@ class StepReader {
     for (ColorAttachment& color : pass.colors) {
       if (!color.view.texture) color = unusedAttachment(last.view);
     }
-    pass.name = passName(from, targetLabel(from));
+    const std::string target = targetLabel(from);
+    pass.name = passName(from, target.empty() ? onlyPipelineLabel(pass) : target);
     frame_.steps.emplace_back(std::move(pass));
   }
 
@@ -173,9 +174,20 @@ class StepReader {
       if (!view) continue;
       const JsonValue texture = root_["textures"].at(view["texture"]);
       std::string label = texture["isCanvas"].isTrue() ? "canvas" : toLabel(texture["label"]);
+      // three.js adds "-msaa" even to an empty name.
+      label.erase(0, label.find_first_not_of('-'));
       if (!label.empty()) return label;
     }
     return {};
+  }
+
+  /// Empty unless all draws of the pass share a pipeline.
+  std::string onlyPipelineLabel(const RenderPass& pass) const {
+    if (pass.draws.empty()) return {};
+    const RenderPipelineId first = pass.draws.front().pipeline;
+    const auto isOther = [&](const Draw& draw) { return draw.pipeline != first; };
+    if (std::ranges::any_of(pass.draws, isOther)) return {};
+    return toLabel(root_["renderPipelines"].element(first.index)["label"]);
   }
 
   /// Its own label; or else that of its debug group or encoder, with what it works on.

@@ -29,7 +29,8 @@ const camera = add('camera', { clearColor: new pc.Color(0.1, 0.12, 0.2) }, [0, 2
 camera.lookAt(0, 0.7, 0);
 const sun = { type: 'directional', castShadows: true, shadowResolution: 256, shadowDistance: 12, normalOffsetBias: 0.1 };
 add('light', sun, [0, 0, 0]).setEulerAngles(40, 30, 0);
-add('light', { type: 'omni', castShadows: true, range: 8, color: new pc.Color(1, 0.6, 0.3) }, [-1.5, 2, 1]);
+const bulb = { type: 'omni', castShadows: true, range: 8, shadowBias: 0.2, normalOffsetBias: 0.2 };
+add('light', { ...bulb, color: new pc.Color(1, 0.6, 0.3) }, [-1.5, 2, 1]);
 
 const tiles = new pc.Texture(device, { name: 'tiles', width: 64, height: 64, format: pc.PIXELFORMAT_SRGBA8 });
 const texels = tiles.lock();

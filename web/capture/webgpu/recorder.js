@@ -2,6 +2,7 @@
 
 import { after, around, unwatched } from '../wrap.js';
 import { countDraws, encodings, toTexelPosition, watchCommands } from './commands.js';
+import { hideFeatures } from './features.js';
 import { described, describeTexture, descriptorOf, frozen, toExtent, watchObjects } from './objects.js';
 import { WebGpuRecording } from './recording.js';
 
@@ -33,6 +34,8 @@ export class WebGpuRecorder {
   #isAwaitingWork = false;
   /** @type {Set<string>} */
   #errors = new Set();
+  /** @type {Set<string>} */
+  #hiddenFeatures = new Set();
 
   /** @param {import('../session.js').Session} session */
   constructor({ clock, host }) {
@@ -42,10 +45,15 @@ export class WebGpuRecorder {
       if (!globalThis.isSecureContext && /^https?:/.test(location.protocol)) host.tell('insecure');
       return;
     }
+    if (host.hidesFeatures) hideFeatures((name) => this.#hiddenFeatures.add(name));
     watchObjects((pending) => this.#countPipeline(pending));
     watchCommands(
       () => clock.work(),
-      (step, encoder) => this.#recording?.readLeft(step, encoder) ?? step,
+      (step, encoder) => {
+        // Babylon.js makes a frame's encoders as the frame before it ends.
+        clock.work();
+        return this.#recording?.readLeft(step, encoder) ?? step;
+      },
     );
     this.#watchDevices();
     this.#watchCanvases();
@@ -65,6 +73,9 @@ export class WebGpuRecorder {
     const recording = /** @type {WebGpuRecording} */ (this.#recording);
     const { vendor, architecture, description, isFallbackAdapter } = this.#device?.adapterInfo ?? {};
     recording.adapter = { vendor, architecture, description, isFallbackAdapter };
+    if (this.#hiddenFeatures.size > 0) {
+      recording.notes.add(`made without these features of the browser: ${[...this.#hiddenFeatures].join(', ')}`);
+    }
     this.#recording = undefined;
     return recording;
   }
