@@ -132,7 +132,10 @@ class Visit {
       browser_.post(session, "Log.enable");
       browser_.post(session, "Page.addScriptToEvaluateOnNewDocument", {{"source", script_}});
     } else {
-      browser_.post(session, "Runtime.evaluate", {{"expression", script_}});
+      // A worker has no WebGPU and no timers until its first script is about to run.
+      browser_.post(session, "Debugger.enable");
+      browser_.post(session, "Debugger.setInstrumentationBreakpoint",
+                    {{"instrumentation", "beforeScriptExecution"}});
     }
     browser_.post(session, "Target.setAutoAttach",
                   {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
@@ -151,6 +154,9 @@ class Visit {
       const std::string type = given.at("targetInfo").value("type", "");
       if (type == "iframe" || type == "worker") prepare(given.at("sessionId"), type == "iframe");
       browser_.post(given.at("sessionId"), "Runtime.runIfWaitingForDebugger");
+    } else if (event.method == "Debugger.paused") {
+      browser_.post(event.session, "Runtime.evaluate", {{"expression", script_}});
+      browser_.post(event.session, "Debugger.disable");
     } else if (event.method == "Page.loadEventFired" && !waitsForKey()) {
       webGpuDeadline_ = Deadline(kWebGpuSeconds + moment_.afterSeconds.value_or(0));
     } else if (event.method == "Runtime.exceptionThrown") {

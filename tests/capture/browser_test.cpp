@@ -53,9 +53,12 @@ TEST_F(Recording, TakesTheLastFrameOfAPageThatStops) {
   EXPECT_EQ(numberInPicture(), 2);
 }
 
-TEST_F(Recording, ReachesIntoAWorker) {
-  ASSERT_EQ(capture("habits.html?worker", {"--frame", "4"}).exitCode, 0);
-  EXPECT_EQ(numberInPicture(), 4);
+TEST_F(Recording, ReachesIntoWorkersAndFrames) {
+  for (const char* page : {"habits.html?worker", "habits.html?framed"}) {
+    const Result result = capture(page, {"--frame", "4"});
+    ASSERT_EQ(result.exitCode, 0) << page << result.err;
+    EXPECT_EQ(numberInPicture(), 4);
+  }
 }
 
 TEST_F(Recording, TriesAgainWithoutAFeatureThatCannotBeReplayed) {
