@@ -78,7 +78,7 @@ std::string recommendation(const study::MsaaStudy& study) {
         megabytes(study.totalBytes.four), megabytes(*study.memoryBudget));
   }
   const std::string cost =
-      fmt::format("they add {} ms and {} on this device",
+      fmt::format("they add {} ms and {}",
                   milliseconds(std::max(study.frameMs.four.value - study.frameMs.one.value, 0.0)),
                   megabytes(study.totalBytes.four - study.totalBytes.one));
   if (study.advice == Advice::Use) return fmt::format("Use 4 samples: {}.", cost);

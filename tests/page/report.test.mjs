@@ -20,31 +20,38 @@ const marcher = write(
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
-test("the answer comes first, and the device's result stands beside the desk's", async () => {
+test("the answer comes first, and the device's result stands beside the desk's and in `compare`", async () => {
   const file = output('html', ['report', marcher, '--size', '128x96']);
+  let here;
   await withPage(file, { hash: '#run', viewport: { width: 390, height: 800 } }, async (page) => {
     assert.equal(await page.textContent('h1'), 'This pass is limited by arithmetic.');
     assert.match(await page.textContent('#pass .experiments'), /No arithmetic0\.\d\d/);
     assert.equal(await page.locator('.roofline .dot').count(), 1);
     // 128 x 96 pixels of 4 bytes, and at four samples five times that with the resolve target.
     assert.match(await page.textContent('#msaa'), /Memory \+400%1\u00d749\.2\u00a0kB4\u00d7246\u00a0kB.*Traffic.*Shading.*Time/);
-    await resultOf(page);
+    here = await resultOf(page);
     assert.match(await page.textContent('#live-result .pair'), /^This device.*compute.*The desk.*compute/);
     assert.equal(await overflow(page), 0);
   });
+  const desk = write('desk.json', matiz(['diagnose', marcher, ...SMALL, '--json']));
+  const { b, passes } = JSON.parse(matiz(['compare', desk, write('here.json', JSON.stringify(here)), '--json']));
+  assert.deepEqual([b.command, b.input], ['diagnose', marcher]);
+  assert.equal(passes[0].figures.time_ms.b, here.passes[0].time_ms);
 });
 
 test('with no driver it holds what the simulator gives', async () => {
   const file = output('html', ['report', marcher, ...SMALL, '--optimize'], NO_DRIVERS);
-  const { diagnose, count } = embedded(file, 'report');
+  const { diagnose, count, check } = embedded(file, 'report');
   assert.equal(diagnose, undefined);
   assert.deepEqual(count.passes, JSON.parse(matiz(['count', marcher, ...SMALL, '--json'])).passes);
+  assert.deepEqual(check.findings, JSON.parse(matiz(['check', marcher, ...SMALL, '--json'])).findings);
   await withPage(file, {}, async (page) => {
     assert.equal(await page.textContent('h1'), 'This pass is probably limited by arithmetic.');
     const lines = await page.locator('#pass .line').allTextContents();
     assert.match(lines[2], /100% of waves diverge/);
     assert.match(lines[3], /^(9\d|100)%4 +for/);
     assert.match(lines[4], /sqrt.*96 lanes met a square root outside its domain/);
+    assert.match(await page.textContent('#findings'), /undefined-result.*marcher\.glsl:5color\.x = sqrt/);
     assert.match(await page.textContent('#assumed'), /Left out the rewrites: they are proved on a device/);
     const overlay = page.locator('.overlay');
     await page.getByRole('radio', { name: 'Hazards' }).click();

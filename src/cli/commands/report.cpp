@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 
 #include "base/words.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
 #include "frame/passes.hpp"
+#include "report/check/check_report.hpp"
 #include "report/count_report.hpp"
 #include "report/msaa_report.hpp"
 #include "report/optimize_report.hpp"
@@ -65,7 +67,10 @@ class ReportMaker {
     } else {
       attempt("what the simulator counts", simulate);
     }
-    if (count) report_["count"] = report::toJson(*count);
+    if (count) {
+      report_["count"] = report::toJson(*count);
+      attempt("the findings", [&] { addFindings(*count); });
+    }
     report_.update(report::page::illustrations(scene_.frame, count ? &*count : nullptr, device_,
                                                simulation, options_));
     addRoof(simulation.profile);
@@ -136,6 +141,13 @@ class ReportMaker {
   void omit(std::string_view part, std::string_view reason) {
     report_["omissions"].push_back({{"part", part}, {"reason", reason}});
     task_.text += report::wrapped("", fmt::format("Left out {}: {}.", part, reason));
+  }
+
+  void addFindings(const study::Count& count) {
+    report::CheckReport result{.input = task_.job.input(),
+                               .findings = study::check::findings(scene_, count, options_)};
+    std::erase_if(result.findings, std::mem_fn(&study::check::Finding::isSilenced));
+    report_["check"] = report::toJson(result);
   }
 
   void addRoof(const sim::DeviceProfile& profile) {

@@ -32,7 +32,7 @@ function figures({ optimize, check }, passes) {
   const pixels = counted?.size && counted.fragments > 0 ? counted.size[0] * counted.size[1] : 0;
   const findings = check?.findings.length ?? 0;
   const all = [
-    measured && [ms(measured.time_ms), passes.length > 1 ? `of ${ms(measured.time_ms / share)} for all passes` : `for the pass, ${range(measured.interval_ms)}`],
+    measured && [ms(measured.time_ms), passes.length > 1 ? `of ${ms(measured.time_ms / share)} for all passes` : `${range(measured.interval_ms)}\u00a0ms`],
     !measured && passes.length > 1 && [percent(share), 'of the frame\u2019s work'],
     counted && (pixels ? [count(counted.operations / pixels), 'operations a pixel'] : [count(counted.operations), 'operations']),
     optimize && optimize.speedup > 1 && [`${optimize.speedup.toFixed(2)}\u00d7`, h('a', { href: '#rewrites' }, 'as fast, rewritten')],

@@ -1,5 +1,5 @@
 import { h } from '../ui/dom.js';
-import { baseName, capitalized, ms } from '../ui/format.js';
+import { baseName, ms } from '../ui/format.js';
 
 /** @import { Finding, Optimization, Report, Somewhere } from './types.js' */
 
@@ -10,30 +10,39 @@ const MOST_UNFOLDED_FINDINGS = 6;
 const placeLabel = ({ file, line }) => file && h('span', 'note name', line ? `${baseName(file)}:${line}` : baseName(file));
 
 /**
+ * Empty where the user has no such line, as in a model's default material.
  * @param {Somewhere} place
  * @param {Report['sources']} sources
  */
-function excerpt({ file, line }, sources) {
-  if (!file || !line || !Object.hasOwn(sources, file)) return null;
-  return h('pre', '', sources[file].split(/\r\n?|\n/, line)[line - 1]?.trim().slice(0, MOST_EXCERPT_LENGTH));
+function excerptOf({ file, line }, sources) {
+  if (!file || !line || !Object.hasOwn(sources, file)) return '';
+  return sources[file].split(/\r\n?|\n/, line)[line - 1]?.trim().slice(0, MOST_EXCERPT_LENGTH) ?? '';
 }
 
 /**
  * @param {Finding[]} findings the gravest first
- * @param {Report['sources']} sources
+ * @param {Report} report
  */
-export function findingsView(findings, sources) {
+export function findingsView(findings, { sources, passes }) {
   if (findings.length === 0) return h('p', '', h('code', '', 'matiz check'), ' finds nothing to report.');
-  const entries = findings.map((finding) =>
-    h(
+  const entries = findings.map((finding) => {
+    const excerpt = excerptOf(finding, sources);
+    return h(
       'li',
       '',
-      h('p', 'entry', h('span', `tag is-${finding.severity}`, finding.severity), h('b', '', finding.code), placeLabel(finding)),
-      excerpt(finding, sources),
+      h(
+        'p',
+        'entry',
+        h('span', `tag is-${finding.severity}`, finding.severity),
+        h('b', '', finding.code),
+        excerpt && placeLabel(finding),
+        passes.length > 1 && finding.pass && h('span', 'note name', `in \u201c${finding.pass}\u201d`),
+      ),
+      excerpt && h('pre', '', excerpt),
       h('p', '', finding.message),
       h('p', 'fix', finding.fix),
-    ),
-  );
+    );
+  });
   const rest = entries.splice(MOST_UNFOLDED_FINDINGS);
   return [h('ul', 'entries', entries), rest.length > 0 && h('details', '', h('summary', '', `${rest.length} more`), h('ul', 'entries', rest))];
 }
@@ -66,7 +75,8 @@ export function rewritesView({ speedup, interval, before_ms: before, after_ms: a
             '',
             h('p', 'entry', h('b', '', rewrite.kind), placeLabel(rewrite)),
             rewrite.summary && h('p', '', `${rewrite.summary}.`),
-            h('p', 'note', [rewrite.reason, ...rewrite.notes].map((sentence) => `${capitalized(sentence)}. `)),
+            h('p', 'note', `${isAccepted ? 'Proof' : 'Why'}: ${rewrite.reason}.`),
+            isAccepted && rewrite.notes.map((note) => h('p', 'note', `Note: ${note}.`)),
           ),
         ),
     );
@@ -74,7 +84,7 @@ export function rewritesView({ speedup, interval, before_ms: before, after_ms: a
   const range = interval.map((end) => end.toFixed(2)).join(' and ');
   return [
     dropped === rewrites.length
-      ? h('p', 'lead', dropped > 0 ? 'No rewrite was proved faster at the desk.' : 'No rewrite applies to these shaders.')
+      ? h('p', 'lead', dropped > 0 ? 'No rewrite was proved faster at the desk.' : 'Matiz has no rewrite to propose here.')
       : [
           h('p', 'lead', `${speedup.toFixed(2)} times as fast, between ${range}: from ${ms(before)} to ${ms(after)}.`),
           h('p', 'note', 'That is the gain at the desk. The variant \u201cOptimised\u201d times it ', h('a', { href: '#live' }, 'on this device'), '.'),

@@ -42,11 +42,11 @@ export function reportView(report, method, live) {
   const parts = [
     ['Frame', passes.length > 1 && section('frame', 'The frame', timeline(passes, first, showPass))],
     ['Pass', h('section', { id: 'pass', 'aria-labelledby': title.id }, title, detail)],
-    ['This device', live],
+    ['Live', live],
     ['MSAA', report.msaa && section('msaa', 'What four samples cost', msaaView(report.msaa, Boolean(report.diagnose)))],
-    ['Findings', report.check && section('findings', 'Findings', findingsView(report.check.findings, report.sources))],
+    ['Findings', report.check && section('findings', 'Findings', findingsView(report.check.findings, report))],
     ['Rewrites', report.optimize && section('rewrites', 'Proved rewrites', rewritesView(report.optimize))],
-    ['Assumed', report.assumed.length + report.omissions.length > 0 && section('assumed', 'What was assumed', circumstances(report))],
+    ['Inputs', report.assumed.length + report.omissions.length > 0 && section('assumed', 'What was assumed', circumstances(report))],
   ];
   return [
     answer(report, passes),

@@ -4,7 +4,7 @@ import type { Assumption } from '../player/types.js';
 import type { Diagnosis, PassResult } from '../study/types.js';
 
 export interface Place { file: string; line: number }
-/** A pass that has no source text gives no place. */
+/** A pass that has no source text gives no line. */
 export interface Somewhere { file: string | null; line: number | null }
 
 export interface LineCount extends Place { operations: number; reads: number; lost_operations: number }
@@ -51,7 +51,7 @@ export interface Msaa {
   reason: string;
 }
 
-export interface Finding extends Somewhere { code: string; severity: string; message: string; fix: string }
+export interface Finding extends Somewhere { code: string; severity: string; pass: string | null; message: string; fix: string }
 
 export interface Optimization {
   speedup: number;
