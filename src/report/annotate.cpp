@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "base/quantities.hpp"
 #include "report/count_report.hpp"
-#include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
 namespace matiz::report {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/quantities.hpp"
 #include "report/count_report.hpp"
-#include "report/quantities.hpp"
 #include "report/table.hpp"
 #include "report/terminal.hpp"
 

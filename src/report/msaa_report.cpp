@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "base/quantities.hpp"
 #include "base/utf8.hpp"
-#include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
 namespace matiz::report {

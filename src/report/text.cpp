@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "base/quantities.hpp"
 #include "base/utf8.hpp"
 #include "report/advice.hpp"
 #include "report/count_report.hpp"
 #include "report/pace_report.hpp"
-#include "report/quantities.hpp"
 #include "report/terminal.hpp"
 
 namespace matiz::report {

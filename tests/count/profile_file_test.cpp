@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/file.hpp"
-#include "report/quantities.hpp"
+#include "base/quantities.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
 

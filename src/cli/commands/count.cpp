@@ -4,10 +4,10 @@
 #include <cctype>
 
 #include "base/parallel.hpp"
+#include "base/quantities.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
 #include "report/count_report.hpp"
-#include "report/quantities.hpp"
 #include "scene/image_file.hpp"
 #include "study/heat_maps.hpp"
 
@@ -35,8 +35,8 @@ void addMaps(Task& task, const study::Count& count) {
           task.inOutputFolder(fmt::format("{}{}.png", mapPrefix(task, count, pass), map.name));
       task.addFile(path, std::move(files[i]),
                    map.most == 0 ? fmt::format("yellow marks {}", map.unit)
-                                 : fmt::format("white is {} {} a pixel, or more",
-                                               report::rounded(map.most), map.unit));
+                                 : fmt::format("white is {} {} a pixel, or more", rounded(map.most),
+                                               map.unit));
       task.json["passes"][pass]["maps"][std::string(map.name)] = {
           {"file", path}, {"white", map.most == 0 ? nullptr : nlohmann::ordered_json(map.most)}};
     }

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "base/quantities.hpp"
 #include "base/words.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
@@ -12,7 +13,6 @@
 #include "report/optimize_report.hpp"
 #include "report/page/illustrations.hpp"
 #include "report/page/page.hpp"
-#include "report/quantities.hpp"
 #include "report/study_json.hpp"
 #include "report/terminal.hpp"
 
@@ -121,7 +121,7 @@ class ReportMaker {
       report_["assumed"].push_back({{"name", name}, {"value", value}, {"option", option}});
     }
     std::string page = report::page::reportPage(scene_, player_, report_);
-    const std::string size = report::byteSize(static_cast<double>(page.size()));
+    const std::string size = byteSize(static_cast<double>(page.size()));
     task_.json["omissions"] = report_["omissions"];
     task_.addFile(path, std::move(page), size);
   }

@@ -178,10 +178,11 @@ class Comparer {
       warn(fmt::format("The runs assumed different values of '{}': {} in A, and {} in B.", name,
                        value, other->second));
     }
-    if (a.assumed.contains("size") != b.assumed.contains("size")) {
-      const bool isInA = a.assumed.contains("size");
-      warn(fmt::format("{} assumed a size of {}, and {} was given one, which may differ.",
-                       isInA ? "A" : "B", (isInA ? a : b).assumed.at("size"), isInA ? "B" : "A"));
+    if (a.size != b.size) {
+      const auto spell = [](const std::string& size) {
+        return size.empty() ? "one that was given" : size;
+      };
+      warn(fmt::format("The size is {} in A, and {} in B.", spell(a.size), spell(b.size)));
     }
     if (namesInputs_ && a.recommendation != b.recommendation) {
       warn(fmt::format("The recommendations for {} differ: {} in A, and {} in B.", b.input,

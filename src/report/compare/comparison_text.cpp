@@ -25,6 +25,12 @@ std::string withInterval(double value, const std::optional<Interval>& interval, 
                      spellValue(interval->high, unit));
 }
 
+std::string spellRatio(const FigurePair& pair) {
+  if (!pair.ratio || pair.a.unit == Figure::Unit::Ratio) return "";
+  return pair.a.isMeasured() ? withInterval(*pair.ratio, pair.interval, Figure::Unit::Ratio)
+                             : fmt::format("{:.3f}", *pair.ratio);
+}
+
 std::string spellChange(const FigurePair& pair, const TextStyle& style) {
   const bool isLower = pair.change == Change::Lower;
   if (pair.a.unit != Figure::Unit::Milliseconds) {
@@ -64,10 +70,7 @@ class ComparisonTable {
                                : unit == Figure::Unit::Milliseconds || pair.change != Change::Same;
       if (!matters && (isBrief_ || (pair.a.value == 0 && pair.b.value == 0))) continue;
       row(printable(pair.a.key), withInterval(pair.a.value, pair.a.interval, unit),
-          withInterval(pair.b.value, pair.b.interval, unit),
-          pair.ratio && unit != Figure::Unit::Ratio
-              ? withInterval(*pair.ratio, pair.interval, Figure::Unit::Ratio)
-              : "",
+          withInterval(pair.b.value, pair.b.interval, unit), spellRatio(pair),
           spellChange(pair, style_));
     }
     if (pass != nullptr && pass->hasVerdicts()) {
@@ -77,7 +80,7 @@ class ComparisonTable {
             "", verdictsDiffer ? paint("differs", Emphasis::Warning, style_) : "");
       }
     }
-    if (!label_.empty()) row("all counts", "", "", "1.00", "equal");
+    if (!label_.empty()) row("all counts", "", "", "", "equal");
   }
 
   std::string text() const { return table_.text(style_); }

@@ -118,6 +118,14 @@ SavedResult parseResult(const nlohmann::json& json) {
   for (const JsonValue& assumption : root["assumed"].elements()) {
     result.assumed.emplace(assumption["name"].text(), assumption["value"].text(""));
   }
+  if (const auto size = result.assumed.find("size"); size != result.assumed.end()) {
+    result.size = size->second.substr(0, size->second.find(','));
+    result.assumed.erase(size);
+  }
+  const JsonValue last = root["passes"].elements().back();
+  if (const JsonValue size = root["size"] ? root["size"] : last["size"]) {
+    result.size = fmt::format("{}x{}", size.element(0).whole(), size.element(1).whole());
+  }
   result.recommendation = root["recommendation"].text("");
   for (const JsonValue& each : root["passes"].elements()) {
     SavedPass& pass = result.passes.emplace_back(SavedPass{std::string(each["name"].text())});

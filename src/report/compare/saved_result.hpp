@@ -47,6 +47,7 @@ struct SavedResult {
   /// The device and back end, or for `count` the profile.
   std::string device;
   bool isSoftware = false;
+  std::string size;  ///< Of the picture, where the result tells it.
   std::map<std::string, std::string> assumed;
   std::vector<SavedPass> passes;
   std::string recommendation;

@@ -147,7 +147,8 @@ class ChannelCheck {
     bool hasReaders = false;
     for (size_t i = 0; i < colors_.size(); ++i) hasReaders = hasReaders || isReadByPass(i);
     for (size_t i = colors_.size(); hasReaders && i-- > 0;) {
-      if (!seen.insert(colors_[i].view.texture).second) continue;
+      const frame::TextureId texture = colors_[i].view.texture;
+      if (movedFor(pass_, texture) == 0 || !seen.insert(texture).second) continue;
       if (const std::optional<Saving> saving = savingFor(i)) report(i, *saving);
     }
   }
@@ -182,10 +183,11 @@ class ChannelCheck {
       return Saving{fmt::format("Pack what is read into {}.", best->name),
                     1 - (1.0 * best->bytes / format.bytes)};
     }
-    if (format.format != ir::TextureFormat::RGBA16Float) return std::nullopt;
+    // Nearly every lone colour target has an idle alpha, and knows it.
+    if (format.format != ir::TextureFormat::RGBA16Float || colors_.size() == 1) return std::nullopt;
     return Saving{
-        "Where no value is negative and 6 bits of precision will do, rg11b10ufloat is half the "
-        "bytes.",
+        "The free channel has room for a value of another attachment. Or, where no value is "
+        "negative and 6 bits will do, rg11b10ufloat is half the bytes.",
         0.5, false};
   }
 

@@ -21,6 +21,10 @@ constexpr double kMostCoherentSplit = 0.25;
 /// Of all the arithmetic that the pass's waves ran, whether their lanes took part or not.
 constexpr double kLeastLoss = 0.05;
 constexpr double kGraveLoss = 0.15;
+/// A driver turns smaller arms into selects by itself.
+constexpr double kLeastLossAnInvocation = 4;
+/// The corners of a few quads may well disagree.
+constexpr uint64_t kFewestVertices = 256;
 
 bool isDivergent(uint64_t divergentWaves, uint64_t waves) {
   return divergentWaves > kMostCoherentSplit * waves;
@@ -86,7 +90,7 @@ void checkBlock(Inspection& inspection, const Pass& pass, Stage& stage, ir::Bloc
     const sim::InstructionCounts& ran = stage.ran(id);
     if (!branch.span || !isDivergent(ran.divergentWaves, ran.waves)) continue;
     const double loss = lossAt(stage, id, list.subspan(i + 1));
-    if (loss < kLeastLoss * slots) continue;
+    if (loss < kLeastLoss * slots || loss < kLeastLossAnInvocation * stage.counts.lanes) continue;
     const std::string what = branch.op == Op::Loop
                                  ? "This loop is divergent: its lanes run unequal rounds"
                                  : fmt::format("This branch is divergent: lanes disagree on {}",
@@ -117,6 +121,7 @@ std::vector<Branch> classifyBranches(const frame::Frame& frame, const Count& cou
     Pass pass(frame, counted);
     std::map<std::tuple<std::string, uint32_t, uint32_t, uint32_t>, Branch> byPlace;
     for (Stage& stage : pass.stages) {
+      if (!stage.hasSource) continue;
       for (const ValueId id : stage.instructions) {
         const Range range = stage.module[id].span.expansion;
         const sim::InstructionCounts& ran = stage.ran(id);
@@ -140,7 +145,10 @@ std::vector<Branch> classifyBranches(const frame::Frame& frame, const Count& cou
 }
 
 void checkBranches(Inspection& inspection, Pass& pass) {
+  if (hasGuessedInstances(inspection.scene, pass)) return;
   for (Stage& stage : pass.stages) {
+    if (!stage.hasSource || (stage.is(ir::Stage::Vertex) && stage.counts.lanes < kFewestVertices))
+      continue;
     for (const ir::FunctionId function :
          ir::reachableFunctions(stage.module, stage.entry.function)) {
       checkBlock(inspection, pass, stage, stage.module[function].body);

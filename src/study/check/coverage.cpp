@@ -35,9 +35,10 @@ bool shadesEachSample(const Stage& stage) {
          });
 }
 
-Site whereItDraws(const Pass& pass) {
-  const Stage* fragment = pass.dearest(ir::Stage::Fragment);
-  return Site::entryOf(fragment != nullptr ? fragment : pass.dearest(ir::Stage::Vertex));
+/// The entry point of the pass's dearest stage of one kind, or else of the other.
+Site siteOfPass(const Pass& pass, ir::Stage kind, ir::Stage otherwise) {
+  const Stage* stage = pass.dearest(kind);
+  return Site::entryOf(stage != nullptr ? stage : pass.dearest(otherwise));
 }
 
 std::string_view fixForOverdraw(const sim::WorkCounts& work) {
@@ -56,6 +57,7 @@ std::string_view fixForOverdraw(const sim::WorkCounts& work) {
 }  // namespace
 
 void checkTriangleSizes(Inspection& inspection, Pass& pass) {
+  if (hasGuessedInstances(inspection.scene, pass)) return;
   sim::WorkCounts tiny;
   std::map<std::string, uint64_t> helpersByPipeline;
   for (const Call& call : pass.calls) {
@@ -76,7 +78,7 @@ void checkTriangleSizes(Inspection& inspection, Pass& pass) {
       kTinyTriangles, pass,
       {.severity =
            tiny.helperLanes >= kGraveHelperShare * lanes ? Severity::Warning : Severity::Note,
-       .site = whereItDraws(pass),
+       .site = siteOfPass(pass, ir::Stage::Vertex, ir::Stage::Fragment),
        .message = fmt::format(
            "At {}x{}, {} triangles{} shade {:.2g} fragments each. Shading runs in 2x2 quads, so {} "
            "of the pass's lanes are their helpers.",
@@ -94,7 +96,7 @@ void checkTriangleSizes(Inspection& inspection, Pass& pass) {
 void checkOverdraw(Inspection& inspection, Pass& pass) {
   const sim::WorkCounts& work = pass.work();
   const sim::PassCounts& counts = pass.count.counts;
-  if (counts.coveredPixels == 0) return;
+  if (counts.coveredPixels == 0 || hasGuessedInstances(inspection.scene, pass)) return;
   // Triangles that share a pixel's samples do not hide each other, and a late test has its own
   // code.
   double layers =
@@ -105,7 +107,7 @@ void checkOverdraw(Inspection& inspection, Pass& pass) {
   inspection.add(
       kOverdraw, pass,
       {.severity = layers >= kGraveOverdraw ? Severity::Warning : Severity::Note,
-       .site = whereItDraws(pass),
+       .site = siteOfPass(pass, ir::Stage::Fragment, ir::Stage::Vertex),
        .message = fmt::format("Each of the {} pixels that the pass covers is shaded {:.1f} times.",
                               grouped(counts.coveredPixels), pass.count.overdraw),
        .fix = std::string(fixForOverdraw(work)),

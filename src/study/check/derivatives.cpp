@@ -9,6 +9,7 @@
 
 #include "base/quantities.hpp"
 #include "ir/texture_call.hpp"
+#include "study/check/reads.hpp"
 #include "study/check/rules.hpp"
 
 namespace matiz::study::check {
@@ -122,7 +123,16 @@ class SplitTracer {
   std::set<ValueId> found_;
 };
 
-uint64_t lanesInBrokenQuads(const Stage& stage, const std::set<ValueId>& operations) {
+/// Reads of a texture with one level are left out, since their derivatives choose nothing.
+uint64_t lanesInBrokenQuads(const frame::Frame& frame, const std::vector<Read>& reads,
+                            const Stage& stage, std::set<ValueId> operations) {
+  std::erase_if(operations, [&](ValueId id) {
+    return stage.module[id].op == Op::TextureSample &&
+           std::ranges::none_of(reads, [&](const Read& read) {
+             return read.stage == &stage && read.id == id &&
+                    frame.textures[read.texture].levels > 1;
+           });
+  });
   uint64_t most = 0;
   for (const sim::Hazard& hazard : stage.counts.hazards) {
     if (hazard.kind == sim::HazardKind::Derivative && operations.contains(hazard.instruction)) {
@@ -140,9 +150,9 @@ bool waivesUniformity(const Stage& stage, ValueId operation) {
 }
 
 void reportSplit(Inspection& inspection, const Pass& pass, const Stage& stage, ValueId condition,
-                 const std::set<ValueId>& operations) {
+                 const std::set<ValueId>& operations, uint64_t lanes) {
   const ValueId first = *operations.begin();
-  const uint64_t lanes = lanesInBrokenQuads(stage, operations);
+
   const bool isWaived = !stage.isGlsl() && waivesUniformity(stage, first);
   if (isWaived && lanes == 0) return;
   const bool isRead = stage.module[first].op == Op::TextureSample;
@@ -187,11 +197,13 @@ void reportSplit(Inspection& inspection, const Pass& pass, const Stage& stage, V
 }  // namespace
 
 void checkDerivatives(Inspection& inspection, Pass& pass) {
+  const std::vector<Read> reads = readsIn(pass);
   for (Stage& stage : pass.stages) {
-    if (!stage.is(ir::Stage::Fragment)) continue;
+    if (!stage.is(ir::Stage::Fragment) || !stage.hasSource) continue;
     const SplitTracer tracer(stage);
     for (const auto& [condition, operations] : tracer.bySplit) {
-      reportSplit(inspection, pass, stage, condition, operations);
+      reportSplit(inspection, pass, stage, condition, operations,
+                  lanesInBrokenQuads(inspection.frame, reads, stage, operations));
     }
   }
 }

@@ -1,10 +1,12 @@
 // Linear filtering of a format that does not promise it.
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "device/portable.hpp"
+#include "frame/usage.hpp"
 #include "study/check/reads.hpp"
 #include "study/check/rules.hpp"
 
@@ -23,6 +25,10 @@ void checkFilters(Inspection& inspection, Pass& pass) {
                          format.encoding == ir::Encoding::Sint ||
                          format.encoding == ir::Encoding::Depth;
     if ((!isFloat32 && !isNever) || !reported.insert(read.texture).second) continue;
+    // There, the site chooses the format of a buffer.
+    const bool isOnShadertoy =
+        std::ranges::any_of(inspection.scene.origins, &scene::Origin::isMainImage) &&
+        frame::writtenResources(inspection.frame).textures.size() > 1;
     double moved = 0;
     for (const sim::ResourceTraffic& traffic : pass.count.counts.traffic) {
       if (traffic.texture == read.texture && traffic.role == sim::ResourceTraffic::Role::Read)
@@ -30,7 +36,9 @@ void checkFilters(Inspection& inspection, Pass& pass) {
     }
     inspection.add(
         kUnfilterableFormat, pass,
-        {.severity = isNever ? Severity::Error : Severity::Warning,
+        {.severity = isNever         ? Severity::Error
+                     : isOnShadertoy ? Severity::Note
+                                     : Severity::Warning,
          .site = {*read.stage, read.id},
          .message = fmt::format(
              "'{}' is {}, and its sampler is linear. {}", texture.name, format.name,

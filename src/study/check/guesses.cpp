@@ -12,8 +12,12 @@ std::string_view nameIn(const Pass& pass, const scene::Assumption& assumption) {
   return name.find(':') == std::string_view::npos ? name : "";
 }
 
-bool isAboutGeometry(std::string_view name) {
-  return name == "geometry" || name == "instances" || name == "vertices";
+const scene::Assumption* findGuess(const scene::Scene& scene, const Pass& pass,
+                                   std::string_view name) {
+  for (const scene::Assumption& assumption : scene.assumed) {
+    if (nameIn(pass, assumption) == name) return &assumption;
+  }
+  return nullptr;
 }
 
 /// The names of what a slice reads from outside the stage.
@@ -62,8 +66,8 @@ const scene::Assumption* guessBehind(const scene::Scene& scene, const Pass& pass
     const std::string_view member = name.substr(name.rfind('.') + 1);
     const bool isRead = (isContents || option.starts_with("--set")) &&
                         reads.names.contains(member.substr(0, member.find('[')));
-    const bool feedsInputs =
-        isAboutGeometry(name) || name == "vertex stage" || name.starts_with("attribute ");
+    const bool feedsInputs = name == "geometry" || name == "instances" || name == "vertex stage" ||
+                             name.starts_with("attribute ");
     if (isRead || (feedsInputs && reads.hasInputs) ||
         (option.starts_with("--dispatch") && reads.hasInvocationId)) {
       return &assumption;
@@ -72,11 +76,12 @@ const scene::Assumption* guessBehind(const scene::Scene& scene, const Pass& pass
   return nullptr;
 }
 
+bool hasGuessedInstances(const scene::Scene& scene, const Pass& pass) {
+  return findGuess(scene, pass, "instances") != nullptr;
+}
+
 const scene::Assumption* guessedGeometry(const scene::Scene& scene, const Pass& pass) {
-  for (const scene::Assumption& assumption : scene.assumed) {
-    if (isAboutGeometry(nameIn(pass, assumption))) return &assumption;
-  }
-  return nullptr;
+  return findGuess(scene, pass, "geometry");
 }
 
 }  // namespace matiz::study::check

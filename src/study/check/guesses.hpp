@@ -15,7 +15,9 @@ enum class Guessed : uint8_t {
 const scene::Assumption* guessBehind(const scene::Scene& scene, const Pass& pass,
                                      const Stage& stage, ir::ValueId id, Guessed kinds);
 
-/// One about what the pass draws.
+/// Whether its instances are made up, so that how they overlap and differ says nothing.
+bool hasGuessedInstances(const scene::Scene& scene, const Pass& pass);
+/// The quad that stands in for a mesh.
 const scene::Assumption* guessedGeometry(const scene::Scene& scene, const Pass& pass);
 
 }  // namespace matiz::study::check

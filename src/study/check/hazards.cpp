@@ -79,8 +79,13 @@ class HazardCheck {
 
   void run() {
     std::set<ValueId> blamed;
+    std::vector<const sim::Hazard*> contained;
     for (const sim::Hazard& hazard : stage_.counts.hazards) {
       if (hazard.kind == HazardKind::Derivative) continue;
+      if (hazard.kind == HazardKind::Index && !stage_.isGlsl()) {
+        contained.push_back(&hazard);
+        continue;
+      }
       const auto blend = std::ranges::find_if(blends_, [&](const Blend& each) {
         return hazard.kind != HazardKind::Index && each.values.contains(hazard.instruction) &&
                (each.isHard || hazard.reachesOutput);
@@ -92,6 +97,7 @@ class HazardCheck {
         reportBlend(*blend, hazard);
       }
     }
+    reportContained(std::move(contained));
     for (const Blend& blend : blends_) {
       if (blend.isHard && !blamed.contains(blend.id)) checkGuard(blend);
     }
@@ -164,7 +170,9 @@ class HazardCheck {
     const HazardCount& joined = traced(hazard);
     std::string text =
         fmt::format("{} met {}", counted(hazard.lanes, "lane"), remedyFor(hazard.kind).what);
-    if (!joined.example.empty()) text += fmt::format(", such as {}", joined.example);
+    if (!joined.example.empty()) {
+      text += (hazard.kind == HazardKind::Index ? ": " : ", such as ") + joined.example;
+    }
     if (hazard.kind == HazardKind::Index) return text + ".";
     if (!hazard.reachesOutput)
       return text +
@@ -182,9 +190,7 @@ class HazardCheck {
   }
 
   void reportHazard(const sim::Hazard& hazard) {
-    // WGSL keeps an access within its resource, and GLSL does not.
-    const bool isGrave =
-        hazard.reachesOutput || (hazard.kind == HazardKind::Index && stage_.isGlsl());
+    const bool isGrave = hazard.reachesOutput || hazard.kind == HazardKind::Index;
     const scene::Assumption* guess = guessFor(hazard);
     if (guess != nullptr && !hazard.reachesOutput) return;
     inspection_.add(kUndefinedResult, pass_,
@@ -195,6 +201,24 @@ class HazardCheck {
                      .cost = pass_.invocations(stage_, hazard.lanes),
                      .guess = guess,
                      .subject = std::string(name(hazard.kind))});
+  }
+
+  /// WGSL keeps an access within its resource, and each tap of a filter leaves it at the border. So
+  /// these are one note.
+  void reportContained(std::vector<const sim::Hazard*> hazards) {
+    std::erase_if(hazards, [&](const sim::Hazard* each) { return guessFor(*each) != nullptr; });
+    if (hazards.empty()) return;
+    const sim::Hazard& worst = **std::ranges::max_element(hazards, {}, &sim::Hazard::lanes);
+    inspection_.add(
+        kUndefinedResult, pass_,
+        {.severity = Severity::Note,
+         .site = {stage_, worst.instruction},
+         .message =
+             whatHappened(worst) + " WGSL makes that safe, but GPUs differ in what it gives." +
+             (hazards.size() > 1 ? fmt::format(" It happens on {} lines.", hazards.size()) : ""),
+         .fix = std::string(remedyFor(worst.kind).fix),
+         .cost = pass_.invocations(stage_, worst.lanes),
+         .subject = std::string(name(worst.kind))});
   }
 
   Claim claimAbout(const Blend& blend, ValueId source, std::string_view evidence) const {
@@ -264,7 +288,9 @@ class HazardCheck {
 }  // namespace
 
 void checkHazards(Inspection& inspection, Pass& pass) {
-  for (Stage& stage : pass.stages) HazardCheck(inspection, pass, stage).run();
+  for (Stage& stage : pass.stages) {
+    if (stage.hasSource) HazardCheck(inspection, pass, stage).run();
+  }
 }
 
 }  // namespace matiz::study::check

@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "base/quantities.hpp"
 #include "ir/walk.hpp"
 #include "study/check/rules.hpp"
 #include "transform/hoist/plan.hpp"
@@ -20,20 +19,29 @@ namespace hoist = transform::hoist;
 
 /// With fewer fragments than this for each vertex, little is won, or the vertices cost more.
 constexpr double kFewestFragmentsAVertex = 4;
-/// For each fragment. Less than this is about what the new varying costs.
-constexpr double kLeastHoistedOperations = 12;
-constexpr double kLeastHoistedShare = 0.05;
+
+/// Operations for each fragment, and their share of the pass's.
+struct Threshold {
+  double each = 0;
+  double share = 0;
+};
+
+/// Scaling the fragment's position, as nearly every shader does, stays below these.
+constexpr Threshold kWorthSaying{24, 0.1};
+constexpr Threshold kMostOfTheShader{12, 0.5};
 /// A product with a mat4 alone showed no gain on a GPU, so it is no more than a note.
-constexpr double kGraveHoistedOperations = 40;
-constexpr double kGraveHoistedShare = 0.15;
+constexpr Threshold kGraveHoisting{40, 0.2};
+constexpr size_t kMostHoistedLines = 6;
 
 /// The work that one line could shed.
 struct Hoistable {
+  double operations = 0;
+  /// The dearest of the values that the fragment stage would be handed, and its dearest step.
+  ValueId result;
+  double resultOperations = 0;
+  bool isAffine = false;  ///< In most of its work.
   ValueId dearest;
   double dearestOperations = 0;
-  double operations = 0;
-  bool isAffine = false;
-  ValueId result;  ///< What the fragment stage would be handed.
 };
 
 /// By instruction, the operations that the plan takes away. Those of a function that no longer
@@ -58,29 +66,51 @@ std::map<ValueId, double> removedWork(Stage& stage, const hoist::Plan& plan) {
   return removed;
 }
 
+struct SlicedSite {
+  ValueId id;
+  analysis::Slice behind;
+  size_t steps = 0;
+};
+
+/// A slice also holds what decides whether its site runs, which may be another site's work. So the
+/// smaller come first, and claim their own.
+std::vector<SlicedSite> sitesInOrder(const Stage& stage, const hoist::Plan& plan,
+                                     const std::map<ValueId, double>& removed) {
+  std::vector<SlicedSite> sites;
+  sites.reserve(plan.sites.size());
+  for (const hoist::Site& site : plan.sites) {
+    SlicedSite& sliced = sites.emplace_back(SlicedSite{site.id, stage.sliceBehind(site.id)});
+    for (const auto& [id, operations] : removed) sliced.steps += sliced.behind.contains(id) ? 1 : 0;
+  }
+  std::ranges::stable_sort(sites, {}, &SlicedSite::steps);
+  return sites;
+}
+
 std::vector<Hoistable> hoistableByLine(Stage& stage, const hoist::Plan& plan) {
   std::map<ValueId, double> removed = removedWork(stage, plan);
   std::map<std::pair<std::string, uint32_t>, Hoistable> byLine;
-  for (const hoist::Site& site : plan.sites) {
-    const analysis::Slice behind = stage.sliceBehind(site.id);
-    Hoistable own{.dearest = site.id, .result = site.id};
+  for (const SlicedSite& site : sitesInOrder(stage, plan, removed)) {
+    const analysis::Slice& behind = site.behind;
+    Hoistable own{.result = site.id, .dearest = site.id};
+    double affineOperations = 0;
     std::erase_if(removed, [&](const auto& work) {
       const auto& [id, operations] = work;
       if (!behind.contains(id)) return false;
       own.operations += operations;
+      if (!stage.frequencies().of(id).isUniform()) affineOperations += operations;
       if (operations > own.dearestOperations && stage.module[id].span) {
         own.dearest = id;
         own.dearestOperations = operations;
       }
       return true;
     });
+    own.isAffine = 2 * affineOperations > own.operations;
+    own.resultOperations = own.operations;
     const Location place = stage.locate(own.dearest).value_or(Location{});
-    Hoistable& line = byLine
-                          .try_emplace({place.file, place.line},
-                                       Hoistable{.dearest = own.dearest, .result = own.result})
-                          .first->second;
-    line.operations += own.operations;
-    line.isAffine |= !stage.frequencies().of(site.id).isUniform();
+    Hoistable& line = byLine[{place.file, place.line}];
+    own.operations += line.operations;
+    if (!line.result || own.resultOperations > line.resultOperations) line = own;
+    line.operations = own.operations;
   }
   std::vector<Hoistable> lines;
   lines.reserve(byLine.size());
@@ -99,11 +129,7 @@ class HoistCheck {
     const hoist::Plan plan = hoist::makePlan(stage_.module, stage_.entry, stage_.frequencies(),
                                              {.freeVaryings = freeVaryings()});
     const std::vector<Hoistable> lines = hoistableByLine(stage_, plan);
-    const auto small = std::ranges::find_if(
-        lines, [&](const Hoistable& line) { return !isWorthSaying(line.operations); });
-    for (auto line = lines.begin(); line != small; ++line) report({line, 1});
-    // Many small ones can add up.
-    if (small != lines.end()) report({small, lines.end()});
+    if (!lines.empty()) report(lines);
   }
 
  private:
@@ -117,34 +143,45 @@ class HoistCheck {
 
   double each(double operations) const { return operations / stage_.counts.lanes; }
 
-  bool isWorthSaying(double operations) const {
-    return each(operations) >= kLeastHoistedOperations &&
-           pass_.operations(operations).share >= kLeastHoistedShare;
+  bool reaches(double operations, Threshold threshold) const {
+    return each(operations) >= threshold.each &&
+           pass_.operations(operations).share >= threshold.share;
   }
 
+  bool isWorthSaying(double operations) const {
+    return reaches(operations, kWorthSaying) || reaches(operations, kMostOfTheShader);
+  }
+
+  /// One finding for the stage, at its dearest line: the lines share a fix, and their varyings.
   void report(std::span<const Hoistable> lines) {
     const Hoistable& first = lines.front();
     double operations = 0;
-    bool isAffine = false;
-    Claim claim{.site = {stage_, first.dearest}};
-    for (const Hoistable& line : lines) {
-      operations += line.operations;
-      isAffine |= line.isAffine;
-      if (&line != &first) claim.related.push_back({"more such work", stage_.locate(line.dearest)});
-    }
-    if (!isWorthSaying(operations) || !claim.site.range) return;
-    if (stage_.lineOf(first.result) != stage_.lineOf(first.dearest)) {
-      claim.related.insert(claim.related.begin(),
-                           {"its result is needed here", stage_.locate(first.result)});
-    }
-    claim.cost = pass_.operations(operations);
-    const bool isGrave =
-        each(operations) >= kGraveHoistedOperations && claim.cost.share >= kGraveHoistedShare;
-    claim.severity = isGrave ? Severity::Warning : Severity::Note;
+    for (const Hoistable& line : lines) operations += line.operations;
+    if (!isWorthSaying(operations)) return;
+    const bool isAffine = first.isAffine;
+    Claim claim{
+        .severity = reaches(operations, kGraveHoisting) ? Severity::Warning : Severity::Note,
+        .site = {stage_, first.dearest},
+        .cost = pass_.operations(operations)};
     claim.message = fmt::format(
-        "Each fragment spends {:.0f} operations, here{}, on work that {}.", each(operations),
-        lines.size() > 1 ? " and on " + counted(lines.size() - 1, "more line") : "",
-        isAffine ? "is uniform, or affine in its varyings" : "depends on uniforms alone");
+        "Each fragment takes {:.0f} operations to get {}, and {} {}.", each(first.resultOperations),
+        stage_.lineOf(first.result) == stage_.lineOf(first.dearest)
+            ? stage_.quote(first.result)
+            : fmt::format("{} of line {}", stage_.quote(first.result), stage_.lineOf(first.result)),
+        isAffine || stage_.frequencies().of(first.result).isUniform() ? "the result"
+                                                                      : "most of that work",
+        isAffine ? "is affine in its varyings" : "depends on uniforms alone");
+    if (each(operations - first.resultOperations) >= 1) {
+      claim.message += fmt::format(" Other such work takes {:.0f} more.",
+                                   each(operations - first.resultOperations));
+    }
+    for (const Hoistable& line :
+         lines.first(std::min(lines.size(), kMostHoistedLines)).subspan(1)) {
+      if (each(line.operations) < 1) break;
+      claim.related.push_back({fmt::format("{:.0f} operations, {}", each(line.operations),
+                                           line.isAffine ? "affine" : "uniform"),
+                               stage_.locate(line.dearest)});
+    }
     claim.fix = fmt::format("Compute it {}. 'matiz optimize' does that, and measures the gain.",
                             isAffine ? "in the vertex stage, and pass it as a varying"
                                      : "on the host, or in the vertex stage for a flat varying");
@@ -160,7 +197,7 @@ class HoistCheck {
 
 void checkHoisting(Inspection& inspection, Pass& pass) {
   for (Stage& stage : pass.stages) {
-    if (stage.is(ir::Stage::Fragment) && stage.counts.lanes != 0 && Site::entryOf(&stage).range &&
+    if (stage.is(ir::Stage::Fragment) && stage.counts.lanes != 0 && stage.hasSource &&
         stage.work.fragments >= kFewestFragmentsAVertex * stage.work.vertexInvocations) {
       HoistCheck(inspection, pass, stage).run();
     }

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "study/check/rules.hpp"
 #include "study/check/silence.hpp"
 
 namespace matiz::study::check {
@@ -43,7 +44,7 @@ Pass::Pass(const frame::Frame& frame, const PassCount& count)
 const Stage* Pass::dearest(ir::Stage kind) const {
   const Stage* found = nullptr;
   for (const Stage& stage : stages) {
-    if (!stage.is(kind) || !Site::entryOf(&stage).range) continue;
+    if (!stage.is(kind) || !stage.hasSource) continue;
     if (found == nullptr || stage.counts.operations > found->counts.operations) found = &stage;
   }
   return found;
@@ -77,6 +78,19 @@ Inspection::Inspection(const scene::Scene& scene, const Count& count)
   for (const PassCount& pass : count.passes) passes.emplace_back(frame, pass);
 }
 
+bool Inspection::isMinor(const Pass& pass) const {
+  constexpr double kMinorShare = 0.05;
+  double operations = 0;
+  double bytes = 0;
+  for (const Pass& each : passes) {
+    operations += each.work().operations;
+    bytes += each.count.bytesMoved;
+  }
+  // Where many passes share the frame evenly, none is minor.
+  const double share = std::min(kMinorShare, 0.5 / passes.size());
+  return pass.work().operations < share * operations && pass.count.bytesMoved < share * bytes;
+}
+
 void Inspection::add(const Code& code, const Pass& pass, Claim claim) {
   Finding finding{.code = code.name,
                   .severity = claim.severity,
@@ -85,6 +99,9 @@ void Inspection::add(const Code& code, const Pass& pass, Claim claim) {
                   .fix = std::move(claim.fix),
                   .cost = claim.cost,
                   .related = std::move(claim.related)};
+  if (isMinor(pass) && std::ranges::count(kWasteCodes, code.name, &Code::name) != 0) {
+    finding.severity = Severity::Note;
+  }
   if (claim.guess != nullptr) {
     finding.severity = Severity::Note;
     finding.message += fmt::format(" This rests on a guess at '{}'; set it with {}.",

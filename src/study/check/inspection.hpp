@@ -36,7 +36,7 @@ struct Site {
   Site() = default;
   Site(const Stage& stage, ir::ValueId id) : Site(stage, stage.module[id].span) {}
   Site(const Stage& stage, const Span& span)
-      : sources(&stage.module.sources), range(span.expansion) {}
+      : sources(&stage.module.sources), range(stage.hasSource ? span.expansion : Range{}) {}
   /// Where its entry point is declared. `stage` may be null.
   static Site entryOf(const Stage* stage);
 
@@ -73,6 +73,8 @@ class Inspection {
 
  private:
   using Key = std::tuple<std::string, uint32_t, std::string_view, std::string>;
+
+  bool isMinor(const Pass& pass) const;
 
   std::map<Key, Finding> found_;
 };

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/quantities.hpp"
 #include "base/suggest.hpp"
+#include "study/check/stage.hpp"
 
 namespace matiz::study::check {
 namespace {
@@ -116,12 +117,12 @@ Finding findingAbout(const Code& code, std::span<const PassCount> passes, const 
       const std::pair<uint64_t, uint64_t> weight{
           isTraffic ? line.reads : 0,
           measure.key == "lost_operations" ? line.lostOperations : line.operations};
-      if (finding.location && weight <= most) continue;
+      if (!isUsersFile(line.location.file) || (finding.location && weight <= most)) continue;
       most = weight;
       finding.location = line.location;
     }
     if (measure.key == "hazards" && !pass.hazards.empty() &&
-        pass.hazards[0].hazard.location.line != 0) {
+        isUsersFile(pass.hazards[0].hazard.location.file)) {
       finding.location = pass.hazards[0].hazard.location;
       break;
     }

@@ -272,7 +272,7 @@ void checkPositionOf(Inspection& inspection, const Pass& pass, Stage& stage) {
 
 void checkPosition(Inspection& inspection, Pass& pass) {
   for (Stage& stage : pass.stages) {
-    if (stage.is(ir::Stage::Vertex)) checkPositionOf(inspection, pass, stage);
+    if (stage.is(ir::Stage::Vertex) && stage.hasSource) checkPositionOf(inspection, pass, stage);
   }
 }
 

@@ -2,6 +2,8 @@
 
 // The codes, and the rules that find them. Each family has a file of its own.
 
+#include <array>
+
 #include "study/check/inspection.hpp"
 
 namespace matiz::study::check {
@@ -40,6 +42,11 @@ inline constexpr Code kMultisampledGBuffer{"multisampled-gbuffer", Severity::War
                                            "Several wide attachments are multisampled"};
 inline constexpr Code kUnreadChannels{"unread-channels", Severity::Warning,
                                       "A pass writes channels that nothing reads"};
+
+/// Those that are about time alone, and so matter little in a pass that takes little.
+inline constexpr std::array kWasteCodes{kHoistableWork, kDivergentBranch, kLateDepthTest,
+                                        kTinyTriangles, kOverdraw,        kScatteredReads,
+                                        kUnreadChannels};
 
 void checkPosition(Inspection& inspection, Pass& pass);
 void checkFilters(Inspection& inspection, Pass& pass);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/quantities.hpp"
+#include "device/portable.hpp"
 #include "study/check/guesses.hpp"
 #include "study/check/reads.hpp"
 #include "study/check/rules.hpp"
@@ -38,6 +39,20 @@ const Read* culpritFor(const std::vector<Read>& reads, const sim::ResourceTraffi
   return found;
 }
 
+/// A read counts as one texel, so a pass at half the size moves four for each, and needs them all.
+bool isDownsample(const frame::Frame& frame, const Pass& pass, const Read& read,
+                  const sim::ResourceTraffic& traffic) {
+  constexpr double kMostTexelsAPixel = 4.5;
+  constexpr double kMostMovesALine = 1.25;
+  if (!read.texture || traffic.moved > kMostTexelsAPixel * traffic.requested ||
+      traffic.moved > kMostMovesALine * traffic.touched)
+    return false;
+  const uint64_t pixels =
+      pass.render != nullptr ? pass.count.counts.size.texels() : pass.work().computeInvocations;
+  return (read.sampler && device::filters(frame.samplers[read.sampler])) ||
+         frame.textures[read.texture].size.texels() <= kMostTexelsAPixel * pixels;
+}
+
 std::string_view fixForScattering(const frame::Frame& frame, const sim::ResourceTraffic& traffic) {
   if (!traffic.texture) {
     return "Let neighbouring invocations read neighbouring elements: sort the work, or keep each "
@@ -61,7 +76,7 @@ void checkScatteredReads(Inspection& inspection, Pass& pass) {
     if (wasted.share < kLeastWastedShare) continue;
     const std::vector<Read> reads = readsIn(pass);
     const Read* read = culpritFor(reads, traffic);
-    if (read == nullptr) continue;
+    if (read == nullptr || isDownsample(inspection.frame, pass, *read, traffic)) continue;
     const Stage& stage = *read->stage;
     if (stage.ran(read->id).lanes < kFewestReadsAnInvocation * stage.counts.lanes) continue;
     inspection.add(

@@ -8,10 +8,16 @@
 
 namespace matiz::study::check {
 
+bool isUsersFile(std::string_view name) {
+  return !name.empty() && !name.ends_with(".cpp") && !name.ends_with(".hpp");
+}
+
 Stage::Stage(const sim::ShaderCounts& counts, std::vector<Call> calls)
     : counts(counts),
       module(*counts.shader.module),
       entry(counts.shader.entry()),
+      hasSource(module[entry.function].span &&
+                isUsersFile(module.sources.fileOf(module[entry.function].span.expansion).name)),
       calls(std::move(calls)),
       live(analysis::liveSlice(module, entry)),
       nested(counts) {
@@ -49,8 +55,24 @@ std::optional<Location> Stage::locate(ir::ValueId id) const {
 }
 
 analysis::Slice Stage::sliceBehind(ir::ValueId id) const {
-  return analysis::slice(module, entry.function,
-                         {{}, [id](ir::ValueId each) { return each == id; }});
+  const auto sliceFor = [&](const ir::Module& of, ir::ValueId root) {
+    return analysis::slice(of, entry.function,
+                           {{}, [root](ir::ValueId each) { return each == root; }});
+  };
+  const ir::Op op = module[id].op;
+  if ((op != ir::Op::Load && op != ir::Op::Call && op != ir::Op::If) ||
+      module[id].type == ir::kVoid) {
+    return sliceFor(module, id);
+  }
+  // A root only has to run, so the result of one of these needs a user.
+  ir::Module copy = module;
+  const ir::ValueId user =
+      copy.instructions.add({.op = ir::Op::Let, .type = module[id].type, .operands = {id}});
+  for (ir::Block& block : copy.blocks) {
+    const auto found = std::ranges::find(block.instructions, id);
+    if (found != block.instructions.end()) block.instructions.insert(found + 1, user);
+  }
+  return sliceFor(copy, user);
 }
 
 std::vector<ir::GlobalId> Stage::resourcesOf(ir::ValueId operand) {

@@ -19,6 +19,9 @@ struct Call {
   const sim::WorkCounts* work = nullptr;
 };
 
+/// False for the C++ of Matiz's own materials, which a user cannot change.
+bool isUsersFile(std::string_view name);
+
 /// One shader in one pass: what it did, and the analyses that the rules share.
 class Stage {
  public:
@@ -36,7 +39,7 @@ class Stage {
   /// 0 where it has no place.
   uint32_t lineOf(ir::ValueId id) const { return locate(id).value_or(Location{}).line; }
 
-  /// The instructions and globals that decide `id`'s operands, and whether it runs.
+  /// The instructions and globals that decide `id`'s operands and result, and whether it runs.
   analysis::Slice sliceBehind(ir::ValueId id) const;
   /// The globals that a handle or a pointer may stand for.
   std::vector<ir::GlobalId> resourcesOf(ir::ValueId operand);
@@ -48,6 +51,7 @@ class Stage {
   const sim::ShaderCounts& counts;
   const ir::Module& module;
   const ir::EntryPoint& entry;
+  const bool hasSource;           ///< That the user wrote.
   const std::vector<Call> calls;  ///< Those that run it.
   sim::WorkCounts work;           ///< Of those calls, over all their stages.
   const analysis::Slice live;

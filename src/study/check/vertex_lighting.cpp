@@ -87,7 +87,7 @@ void checkVertexLighting(Inspection& inspection, Pass& pass) {
   for (Stage& stage : pass.stages) {
     const sim::WorkCounts& work = stage.work;
     const uint64_t drawn = work.triangles - work.culledTriangles;
-    if (!stage.is(ir::Stage::Vertex) || drawn == 0) continue;
+    if (!stage.is(ir::Stage::Vertex) || !stage.hasSource || drawn == 0) continue;
     const double area = static_cast<double>(work.fragments) / drawn;
     if (area < kFewestFragmentsALitTriangle) continue;
     LightingCheck check(stage);

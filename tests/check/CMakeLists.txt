@@ -1,0 +1,1 @@
+matiz_tests(check matiz_report_check matiz_report_compare matiz_scene_file matiz_test_support)
