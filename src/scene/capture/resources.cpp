@@ -130,7 +130,10 @@ void Resources::readContents(const JsonValue& from, frame::TextureId id) {
     const frame::TextureId layers = add(samples);
     frame_.textures[layers].contents = {texels(levels[0], samples.size, stored, samples.format)};
     textures_[id.index].upToDate = {id};
-    return drawSamples(frame_, layers, id);
+    drawSamples(frame_, layers, id);
+    scene_.assumed.push_back({std::get<frame::RenderPass>(frame_.steps.back()).name,
+                              "a pass of Matiz's own, which the page does not pay for"});
+    return;
   }
   for (uint32_t level = 0; level < texture.levels; ++level) {
     texture.contents.push_back(
