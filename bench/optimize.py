@@ -2,12 +2,11 @@
 """Measures `matiz optimize` on the best device: what do real shaders gain, and does it last?
 
     bench/optimize.py [--matiz PROGRAM] [--backend B] [--jobs N] [--save FILE] [--keep DIR]
-                      [--only TEXT] [loop] [corpus] [lossy] [spirv-opt]
+                      [--only TEXT] [known] [corpus] [lossy] [spirv-opt]
 
-It needs NumPy and Pillow, and all but `loop` read $MATIZ_CORPUS.
- Each output is timed and drawn again by fresh runs, at a time
-that the proof did not use; those runs take turns on the device, whatever --jobs is. Exits with 1
-if a target is missed on a real GPU.
+It needs NumPy and Pillow, and all but `known` read $MATIZ_CORPUS. Each output is timed and drawn
+again by fresh runs, at a time that the proof did not use; those runs take turns on the device,
+whatever --jobs is. Exits with 1 if a target is missed on a real GPU.
 """
 
 import argparse
@@ -26,7 +25,9 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SIZE, OTHER_TIME = "1280x720", "23.6"
-LOOP_GAIN, CORPUS_GAIN, WORST_RATIO, MEDIAN_SECONDS, SAME_SHARE = 5, 1.10, 0.98, 15, 0.999
+CORPUS_GAIN, WORST_RATIO, MEDIAN_SECONDS, SAME_SHARE = 1.10, 0.98, 15, 0.999
+# The least gain of each pass in bench/passes, or None for one that must be left alone.
+KNOWN_GAINS = {"uniform-loop.glsl": 5, "coherent-select.glsl": 1.7, "coherent-if.glsl": None, "lighting.frag": None}
 
 PRELUDE = """#version 310 es
 precision highp float;
@@ -99,7 +100,7 @@ class Bench:
         pairs, images = self.folder / f"{part}-pairs", self.folder / f"{part}-images"
         pairs.mkdir()
         for row in changed:
-            shutil.copy(row["input"], pairs / f"{row['name']}-a.glsl")
+            shutil.copy(row["input"], pairs / f"{row['name']}-a{Path(row['input']).suffix}")
             for path in row["output"]:
                 shutil.copy(path, pairs / f"{row['name']}-b{Path(path).suffix}")
         results = self.matiz("profile", pairs, "--size", size)
@@ -149,15 +150,16 @@ def summarise(part: str, rows: list[Row]) -> bool:
         f"{part}: {mean:.3f} times in geometric mean over {len(rows)}, from {min(gains):.2f} to {max(gains):.2f}; "
         f"{changed} changed their image, {failed} failed; {seconds:.1f} s each in the median"
     )
-    if part == "loop":
-        return mean >= LOOP_GAIN and not changed
+    if part == "known":
+        pairs = zip(rows, KNOWN_GAINS.values())
+        return not changed and not failed and all(row.get("gain", 1) >= least if least else "output" not in row for row, least in pairs)
     is_met = mean >= CORPUS_GAIN and min(gains) >= WORST_RATIO and seconds <= MEDIAN_SECONDS
     return part != "corpus" or (is_met and not changed and not failed)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["loop", "corpus", "lossy", "spirv-opt"])
+    parser.add_argument("parts", nargs="*", default=["known", "corpus", "lossy", "spirv-opt"])
     parser.add_argument("--matiz", default=str(ROOT / "build/bin/matiz"))
     parser.add_argument("--backend", default="auto")
     parser.add_argument("--jobs", type=int, default=1, help="shaders to optimise at once")
@@ -171,8 +173,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as temporary:
         bench = Bench(options, options.keep or Path(temporary))
         for part in options.parts:
-            if part == "loop":
-                saved[part] = bench.measure([ROOT / "bench/passes/uniform-loop.glsl"], part, "2560x1408")
+            if part == "known":
+                saved[part] = bench.measure([ROOT / "bench/passes" / name for name in KNOWN_GAINS], part, "2560x1408")
             else:
                 corpus = Path(os.environ["MATIZ_CORPUS"]) / "shadertoy"
                 saved[part] = bench.measure(sorted(corpus.glob(f"*{options.only}*.glsl")), part)

@@ -67,6 +67,9 @@ struct BuildOptions {
   std::map<std::string, uint32_t> locations{};
   /// Values for overrides, in place of their defaults.
   std::map<std::string, double> overrides{};
+  /// Moves the fragment stage's uniform and affine work to the vertex stage, where static cost
+  /// says that it pays. The image stays the same but for rounding; nothing is timed.
+  bool optimize = false;
 };
 
 struct UniformDefaults {

@@ -17,46 +17,27 @@ using namespace ir;
 
 constexpr uint32_t kUncountedRounds = 16;
 constexpr uint32_t kMostCountedRounds = 10'000;
+constexpr double kReadOperations = 16;
 
-class CostCounter {
- public:
-  CostCounter(const Module& module, const EntryPoint& entry)
+struct RunCounter {
+  RunCounter(const Module& module, const EntryPoint& entry)
       : module_(module), live_(liveSlice(module, entry)), folder_(module) {
     const std::vector<FunctionId> order = reachableFunctions(module, entry.function);
-    calls_[entry.function] = 1;
+    calls[entry.function] = 1;
     for (auto function = order.rbegin(); function != order.rend(); ++function) {
-      count(module[*function].body, calls_[*function]);
+      count(module[*function].body, calls[*function]);
     }
   }
 
-  std::vector<LineCost> byLine() const {
-    std::vector<LineCost> lines;
-    uint32_t lineEnd = 0;
-    for (const auto& [position, cost] : byPosition_) {
-      // Finding a line takes a scan of its file, so it is done once for each line.
-      if (position >= lineEnd) {
-        lines.push_back({*module_.sources.locate({position, position})});
-        const std::string_view rest = module_.sources.text({position, UINT32_MAX});
-        lineEnd = position + std::min(rest.find_first_of("\r\n"), rest.size());
-      }
-      lines.back().operations += cost.operations;
-      lines.back().reads += cost.reads;
-    }
-    return lines;
-  }
+  std::unordered_map<FunctionId, double> calls;
+  std::unordered_map<ValueId, double> runsOf;
 
  private:
   void count(BlockId block, double runs) {
     for (const ValueId id : module_[block].instructions) {
-      const Instruction& instruction = module_[id];
       if (!live_.contains(id) || folder_.fold(id) != nullptr) continue;
-      if (instruction.op == Op::Call) calls_[instruction.callee()] += runs;
-      if (instruction.span) {
-        LineCost& cost = byPosition_[instruction.span.expansion.begin];
-        const OpCost once = costOf(module_, id);
-        cost.operations += runs * once.operations;
-        cost.reads += runs * once.reads;
-      }
+      if (module_[id].op == Op::Call) calls[module_[id].callee()] += runs;
+      runsOf[id] = runs;
       countNested(id, runs);
     }
   }
@@ -76,14 +57,53 @@ class CostCounter {
   const Module& module_;
   Slice live_;
   Folder folder_;
-  std::unordered_map<FunctionId, double> calls_;
-  std::map<uint32_t, LineCost> byPosition_;
 };
 
 }  // namespace
 
+StaticCost::StaticCost(const Module& module, const EntryPoint& entry) : module_(module) {
+  RunCounter counter(module, entry);
+  runs_ = std::move(counter.runsOf);
+  for (const FunctionId function : reachableFunctions(module, entry.function)) {
+    double sum = 0;
+    walk(module, module[function].body, [&](ValueId id) { sum += of(id); });
+    perCall_[function] = sum > 0 ? sum / counter.calls[function] : 0;
+  }
+  total_ = perCall_[entry.function];
+}
+
+double StaticCost::runs(ValueId id) const {
+  const auto found = runs_.find(id);
+  return found != runs_.end() ? found->second : 0;
+}
+
+double StaticCost::of(ValueId id) const {
+  const OpCost own = costOf(module_, id);
+  const double called = module_[id].op == Op::Call ? perCall_.at(module_[id].callee()) : 0;
+  return runs(id) * (own.operations + (kReadOperations * own.reads) + called);
+}
+
 std::vector<LineCost> staticCostByLine(const Module& module, const EntryPoint& entry) {
-  return CostCounter(module, entry).byLine();
+  const RunCounter counter(module, entry);
+  std::multimap<uint32_t, ValueId> byPosition;
+  walkReachable(module, entry.function, [&](ValueId id) {
+    const Span& span = module[id].span;
+    if (span && counter.runsOf.contains(id)) byPosition.emplace(span.expansion.begin, id);
+  });
+  std::vector<LineCost> lines;
+  uint32_t lineEnd = 0;
+  for (const auto& [position, id] : byPosition) {
+    // Finding a line takes a scan of its file, so it is done once for each line.
+    if (position >= lineEnd) {
+      lines.push_back({*module.sources.locate({position, position})});
+      const std::string_view rest = module.sources.text({position, UINT32_MAX});
+      lineEnd = position + std::min(rest.find_first_of("\r\n"), rest.size());
+    }
+    const OpCost once = costOf(module, id);
+    lines.back().operations += counter.runsOf.at(id) * once.operations;
+    lines.back().reads += counter.runsOf.at(id) * once.reads;
+  }
+  return lines;
 }
 
 }  // namespace matiz::analysis

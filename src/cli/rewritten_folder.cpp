@@ -6,8 +6,11 @@
 
 #include "base/file.hpp"
 #include "base/limits.hpp"
+#include "frame/passes.hpp"
+#include "scene/file/adjustments.hpp"
 #include "scene/file/scene_file.hpp"
 #include "scene/file/write.hpp"
+#include "scene/mesh/read.hpp"
 #include "scene/uniform_file.hpp"
 #include "variant/edit.hpp"
 #include "variant/rewrite/diff.hpp"
@@ -51,7 +54,8 @@ class RewrittenFolder {
     }
     const bool isScene = scene::file::isSceneFile(input_);
     task_.addFile((folder_ / "scene.toml").string(),
-                  isScene ? movedSceneFile() : newSceneFile(scene));
+                  (isScene ? movedSceneFile() : newSceneFile(scene)) +
+                      scene::file::adjustmentTables(scene.frame, result_.adjustments));
   }
 
  private:
@@ -98,7 +102,11 @@ class RewrittenFolder {
   std::string newSceneFile(const scene::Scene& scene) const {
     scene::Options options = task_.request.scene;
     const std::string name = scene::shaderName(input_);
-    if (options.uniformsFile.empty()) options.uniformsFile = uniformsBeside(name);
+    if (scene::mesh::isModelFile(input_)) {
+      options.mesh = input_;
+    } else if (options.uniformsFile.empty()) {
+      options.uniformsFile = uniformsBeside(name);
+    }
     std::vector<std::string> shaders;
     shaders.reserve(result_.files.size());
     for (const study::RewrittenFile& file : result_.files) shaders.push_back(relocated(file.name));
@@ -107,7 +115,7 @@ class RewrittenFolder {
       options.source.includeFolders.push_back(root_.string());
     }
     // A scene file takes no guess among several entry points.
-    if (options.source.entryPoints.empty() && scene.frame.steps.size() == 1) {
+    if (!shaders.empty() && options.source.entryPoints.empty() && scene.frame.steps.size() == 1) {
       for (const variant::ShaderUse& use :
            variant::shaderUses(result_.frame, result_.frame.steps[0])) {
         const ir::Module& module = *use.shader->module;
@@ -119,7 +127,7 @@ class RewrittenFolder {
         }
       }
     }
-    return scene::file::sceneFileFor(name, shaders, options,
+    return scene::file::sceneFileFor(frame::passName(scene.frame, 0), shaders, options,
                                      [&](const std::string& path) { return relocated(path); });
   }
 
@@ -145,11 +153,10 @@ class RewrittenFolder {
 }  // namespace
 
 void addRewrittenFolder(Task& task, const scene::Scene& scene, const study::Optimization& result) {
-  if (result.files.empty()) return;
   RewrittenFolder folder(task, result);
-  folder.addSources();
+  if (!result.files.empty()) folder.addSources();
   // A capture's resources are in no file that a scene could name.
-  if (!scene.origins.empty()) folder.addSceneFile(scene);
+  if (task.input.capture() == nullptr) folder.addSceneFile(scene);
 }
 
 }  // namespace matiz::cli

@@ -1,3 +1,3 @@
-matiz_library(graph matiz_wgsl matiz_glsl_write)
+matiz_library(graph matiz_hoist matiz_wgsl matiz_glsl_write)
 
 add_subdirectory(library)

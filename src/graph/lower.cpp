@@ -6,6 +6,7 @@
 #include "graph/stages.hpp"
 #include "graph/texture_slots.hpp"
 #include "ir/builder.hpp"
+#include "transform/hoist/hoist.hpp"
 
 namespace matiz::graph {
 namespace {
@@ -267,6 +268,7 @@ Lowered lower(const tsl::Program& program, const tsl::BuildOptions& options) {
     functions.push_back(unit.run());
   }
   lowered.defaults = declarations.finish();
+  if (options.optimize) transform::hoist::hoistToVertex(lowered.module);
   return lowered;
 }
 

@@ -9,5 +9,6 @@ target_link_libraries(matiz_scene PRIVATE nlohmann_json::nlohmann_json tinyexr::
 
 add_subdirectory(mesh)
 target_link_libraries(matiz_scene PRIVATE matiz_mesh)
+add_subdirectory(adjust)
 add_subdirectory(file)
 add_subdirectory(capture)

@@ -6,8 +6,10 @@
 
 #include "base/error.hpp"
 #include "study/guard.hpp"
+#include "study/mediump.hpp"
 #include "study/proof.hpp"
 #include "variant/rewrite/diff.hpp"
+#include "variant/rewrite/uniform_values.hpp"
 
 namespace matiz::study {
 namespace {
@@ -68,7 +70,7 @@ void describe(const Change& change, RewriteResult& result) {
   result.summary = change.summary;
   result.details = change.details;
   result.notes = change.notes;
-  result.changesFrame = change.edits.empty() && change.editFrame;
+  result.changesFrame = change.adjustment.has_value();
 }
 
 class Optimizer {
@@ -103,6 +105,7 @@ class Optimizer {
     }
     result_.isBlank = proof_.isBlank();
     result_.frame = best_.frame();
+    result_.adjustments = best_.adjustments();
     for (SourceFile& file : best_.files()) result_.files.push_back(compared(std::move(file)));
     return std::move(result_);
   }
@@ -127,7 +130,7 @@ class Optimizer {
         finding = proof_.check(draft, result.isLossy);
         if (finding.objection.empty()) rivals.push_back({&change, std::move(draft), finding.error});
       } catch (const Error& error) {
-        finding.objection = fmt::format("the rewritten shader does not run: {}", error.message());
+        finding.objection = fmt::format("it cannot be applied: {}", error.message());
       }
       if (&change != proposal.changes.data()) continue;
       describe(change, result);
@@ -223,12 +226,15 @@ class Optimizer {
 Optimization optimize(device::Device& device, const scene::Scene& scene, std::vector<Trial> trials,
                       const variant::rewrite::Settings& settings, const Options& options,
                       std::span<const Rewrite> rewrites) {
+  const auto fixedValues = variant::rewrite::uniformValues(scene.frame, settings.fixedUniforms);
   requireLoopsEnd(device, scene.frame, options);
   std::ranges::move(trialsOf(scene, settings.fixedUniforms), std::back_inserter(trials));
   std::vector<frame::Frame> others;
   std::vector<std::string> descriptions{"as it was given"};
   for (Trial& trial : trials) {
     if (trial.frame.renderPipelines.size() != scene.frame.renderPipelines.size()) continue;
+    if (variant::rewrite::uniformValues(trial.frame, settings.fixedUniforms) != fixedValues)
+      continue;
     if (findEndlessLoops(device, {&trial.frame, 1}, options).front()) continue;
     others.push_back(std::move(trial.frame));
     descriptions.push_back(std::move(trial.description));
@@ -236,8 +242,10 @@ Optimization optimize(device::Device& device, const scene::Scene& scene, std::ve
 
   const Draft input(scene, std::move(others));
   Optimizer optimizer(device, input, descriptions, options);
+  variant::rewrite::Settings onDevice = settings;
+  onDevice.lowersMediump = settings.allowsLossy && lowersMediump(device);
   for (const Rewrite& rewrite : rewrites) {
-    if (!rewrite.isLossy || settings.allowsLossy) optimizer.tryRewrite(rewrite, settings);
+    if (!rewrite.isLossy || settings.allowsLossy) optimizer.tryRewrite(rewrite, onDevice);
   }
   Optimization result = std::move(optimizer).finish();
   result.trials.assign(descriptions.begin() + 1, descriptions.end());

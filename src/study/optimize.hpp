@@ -52,6 +52,7 @@ struct Optimization {
 
   frame::Frame frame;  ///< It runs `files`.
   std::vector<RewrittenFile> files;
+  std::vector<scene::Adjustment> adjustments;  ///< What else was done to `frame`.
 };
 
 /// Keeps the rewrites that give the same image and a lower time on `device`. `trials` are tried

@@ -20,14 +20,16 @@ std::set<frame::TextureId> lastingTextures(const frame::Frame& frame) {
     }
     for (const auto& use : uses) {
       const frame::Texture& texture = frame.textures[use.id];
-      if (use.writes && texture.samples == 1 && !frame::isDepth(texture.format)) {
-        lasting.insert(use.id);
-      }
+      const bool canBeRead =
+          !frame::isDepth(texture.format) || texture.format == ir::TextureFormat::Depth32Float;
+      if (use.writes && texture.samples == 1 && canBeRead) lasting.insert(use.id);
     }
     if (const auto* pass = std::get_if<frame::RenderPass>(&step)) {
       for (const frame::ColorAttachment& color : pass->colors) {
         if (color.store == frame::StoreOp::Discard) lasting.erase(color.view.texture);
       }
+      if (pass->depth && pass->depth->store == frame::StoreOp::Discard)
+        lasting.erase(pass->depth->view.texture);
     }
   }
   if (frame.output) lasting.insert(frame.output);

@@ -9,6 +9,7 @@
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
 #include "variant/edit.hpp"
+#include "variant/rewrite/uniform_values.hpp"
 
 namespace matiz::study {
 namespace {
@@ -35,9 +36,7 @@ void addScalars(const ir::Module& module, const ir::Field& field, uint64_t start
 ScalarPlaces shadingUniforms(const frame::Frame& frame, std::span<const std::string> fixed) {
   const auto isFixed = [&](const std::string& path) {
     // Shadertoy promises that iResolution is the target's size.
-    return path == "iResolution" || std::ranges::any_of(fixed, [&](const std::string& name) {
-             return path == name || path.starts_with(name + '.') || path.ends_with('.' + name);
-           });
+    return path == "iResolution" || variant::rewrite::isAmong(path, fixed);
   };
   ScalarPlaces places;
   for (const frame::Step& step : frame.steps) {

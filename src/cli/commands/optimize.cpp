@@ -22,6 +22,9 @@ class OptimizeCommand : public Command {
         .isRequired = true;
     options.addFlag("--lossy", "Also try rewrites that change the image a little",
                     settings_.allowsLossy);
+    options.add("--fixed", "NAME",
+                "A uniform that will keep its present value, so that it can be compiled in",
+                [this](Text name) { settings_.fixedUniforms.push_back(name); });
     addRunOptions(options, request);
   }
 

@@ -12,6 +12,7 @@
 
 #include "base/suggest.hpp"
 #include "frame/frame.hpp"
+#include "scene/file/adjustments.hpp"
 #include "scene/file/place.hpp"
 #include "scene/mesh/camera.hpp"
 #include "scene/options.hpp"
@@ -153,6 +154,7 @@ struct Description {
   std::vector<CameraSpec> cameras;
   std::vector<ViewSpec> views;
   std::vector<PassSpec> passes;
+  std::vector<AdjustSpec> adjustments;
 };
 
 /// Checks all that needs no shader: syntax, version, keys, values, and that files exist.

@@ -142,9 +142,9 @@ std::vector<PassSpec> readPasses(const Node& root) {
 }  // namespace
 
 Description readDescription(const std::string& path) {
-  constexpr Key kKeys[] = {"version", "size",    "time",    "warm_up",  "output",
-                           "common",  "defines", "include", "uniforms", "textures",
-                           "buffers", "meshes",  "cameras", "views",    "pass"};
+  constexpr Key kKeys[] = {"version", "size",    "time",     "warm_up",  "output",  "common",
+                           "defines", "include", "uniforms", "textures", "buffers", "meshes",
+                           "cameras", "views",   "pass",     "adjust"};
   const Node root = parseToml(readText(path));
   checkVersion(root);
   root.allowKeys({kKeys});
@@ -165,6 +165,7 @@ Description readDescription(const std::string& path) {
     scene.views.push_back(readView(node, findNamed(scene.cameras, kMainCamera)));
   }
   scene.passes = readPasses(root);
+  scene.adjustments = readAdjustments(root);
   return scene;
 }
 

@@ -51,6 +51,7 @@ class ViewMaker {
     }
     if (warmUpFrames > 0) warmUp(warmUpFrames);
     addOtherGuesses();
+    applyAdjustments(scene_.frame, project_.scene.adjustments);
     scene_.origins = project_.origins;
     return std::move(scene_);
   }
@@ -115,7 +116,8 @@ class ViewMaker {
       }
     }
     for (auto& entry : byKind) {
-      entry.second.makeFrame = [kind = entry.first, first = scene_.frame, made = made_] {
+      entry.second.makeFrame = [kind = entry.first, first = scene_.frame, made = made_,
+                                adjustments = project_.scene.adjustments] {
         frame::Frame frame = first;
         for (const MadePass& pass : made) {
           if (!pass.inputs) continue;
@@ -127,6 +129,7 @@ class ViewMaker {
         for (const frame::TextureId id : first.textures.ids()) {
           frame.textures[id].followsScreen = first.textures[id].followsScreen;
         }
+        applyAdjustments(frame, adjustments);
         return frame;
       };
       scene_.otherGuesses.push_back(std::move(entry.second));

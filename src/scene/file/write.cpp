@@ -11,17 +11,6 @@
 namespace matiz::scene::file {
 namespace {
 
-std::string tomlString(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += static_cast<unsigned char>(c) < ' ' || c == '\x7F'
-                  ? fmt::format("\\u{:04X}", static_cast<int>(c))
-                  : std::string(1, c);
-  }
-  return result + '"';
-}
-
 std::string tomlList(std::span<const std::string> items) {
   std::vector<std::string> strings(items.size());
   std::ranges::transform(items, strings.begin(), tomlString);
@@ -84,6 +73,17 @@ std::string passKeys(const Options& options, const Relocation& relocate) {
 
 }  // namespace
 
+std::string tomlString(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += static_cast<unsigned char>(c) < ' ' || c == '\x7F'
+                  ? fmt::format("\\u{:04X}", static_cast<int>(c))
+                  : std::string(1, c);
+  }
+  return result + '"';
+}
+
 std::string sceneFileFor(const std::string& name, std::span<const std::string> shaders,
                          const Options& options, const Relocation& relocate) {
   std::string text = "version = 1\n";
@@ -92,8 +92,9 @@ std::string sceneFileFor(const std::string& name, std::span<const std::string> s
   std::vector<std::string> folders = options.source.includeFolders;
   std::ranges::transform(folders, folders.begin(), relocate);
   if (!folders.empty()) text += fmt::format("include = {}\n", tomlList(folders));
-  text += fmt::format("\n[[pass]]\nname = {}\nshader = {}\n{}", tomlString(name), tomlList(shaders),
-                      passKeys(options, relocate));
+  text += fmt::format("\n[[pass]]\nname = {}\n", tomlString(name));
+  if (!shaders.empty()) text += fmt::format("shader = {}\n", tomlList(shaders));
+  text += passKeys(options, relocate);
 
   // Of two settings with one name, the later holds.
   std::map<std::string_view, std::map<std::string, std::string>> tables;

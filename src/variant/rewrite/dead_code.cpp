@@ -45,7 +45,7 @@ class DeadCodeRemover {
     for (const Statement& definition : idle) {
       const std::string_view name = tokens_.nameOf(definition);
       if (mentions(name, 0, definition.first) || mentions(name, definition.end, tokens_.size()) ||
-          hasDirective(definition)) {
+          tokens_.hasDirective(definition)) {
         continue;
       }
       TextEdit edit = text_.remove(definition);
@@ -79,13 +79,6 @@ class DeadCodeRemover {
     return survey;
   }
 
-  bool hasDirective(const Statement& statement) const {
-    for (size_t i = statement.first; i < statement.end; ++i) {
-      if (tokens_[i].isDirective()) return true;
-    }
-    return false;
-  }
-
   bool mentions(std::string_view name, size_t first, size_t end) const {
     for (size_t i = first; i < end; ++i) {
       const Token token = tokens_[i];
@@ -110,7 +103,7 @@ class DeadCodeRemover {
       const auto isStillNamed = [&](std::string_view name) {
         return mentions(name, statement->end, outer.end);
       };
-      if (survey.wasLive && !survey.returns && !hasDirective(*statement) &&
+      if (survey.wasLive && !survey.returns && !tokens_.hasDirective(*statement) &&
           std::ranges::none_of(survey.names, isStillNamed)) {
         add(text_.remove(*statement));
       }

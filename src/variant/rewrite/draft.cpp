@@ -1,6 +1,7 @@
 #include "variant/rewrite/draft.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -78,7 +79,7 @@ const ir::EntryPoint* successorOf(const ir::Module& module, const frame::Shader&
 }  // namespace
 
 Draft::Draft(const scene::Scene& scene, std::vector<frame::Frame> others)
-    : frames_(std::move(others)), origins_(scene.origins) {
+    : frames_(std::move(others)), origins_(scene.origins), isExcerpt_(scene.origins.empty()) {
   frames_.insert(frames_.begin(), scene.frame);
   const std::vector<frame::Shader*> shaders = shadersIn(frames_.front());
   for (const frame::Shader* shader : shaders) addOriginOf(*shader->module);
@@ -141,6 +142,19 @@ std::vector<Program> Draft::programs() const {
   return all;
 }
 
+std::deque<StageText> Draft::shadingStages() const {
+  std::deque<StageText> stages;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Program& program : programs()) {
+    const frame::Shader* shader = program.compute != nullptr ? program.compute : program.fragment;
+    const SourceFile* file = shader != nullptr ? fileOf(*shader) : nullptr;
+    if (file != nullptr && seen.emplace(file->name, shader->entry().name).second) {
+      stages.emplace_back(*shader, *file);
+    }
+  }
+  return stages;
+}
+
 std::vector<SourceFile> Draft::files() const {
   std::vector<SourceFile> all;
   for (const scene::Origin& origin : origins_) {
@@ -197,10 +211,24 @@ Draft Draft::with(std::span<const Change* const> changes) const {
   for (frame::Frame& frame : next.frames_) {
     for (const Change* change : changes) {
       if (change->editFrame) change->editFrame(frame);
+      if (change->adjustment) scene::adjust(frame, *change->adjustment);
     }
+  }
+  for (const Change* change : changes) {
+    if (change->adjustment) next.adjustments_.push_back(*change->adjustment);
   }
   frame::validate(next.frame());
   return next;
+}
+
+bool Draft::accepts(const Change& change) const {
+  try {
+    with(std::array{&change});
+    return true;
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::Input) throw;
+    return false;
+  }
 }
 
 void Draft::readAgain(scene::Origin& origin) {

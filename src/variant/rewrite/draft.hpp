@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "frame/frame.hpp"
 #include "scene/scene.hpp"
 #include "variant/rewrite/proposal.hpp"
+#include "variant/rewrite/stage_text.hpp"
 
 namespace matiz::variant::rewrite {
 
@@ -31,6 +33,12 @@ class Draft {
   std::span<const frame::Frame> frames() const { return frames_; }
 
   std::vector<Program> programs() const;
+  /// Each fragment and compute stage that has text, once. They point into this.
+  std::deque<StageText> shadingStages() const;
+  /// Those that the frames have had, in order.
+  const std::vector<scene::Adjustment>& adjustments() const { return adjustments_; }
+  /// One frame of a program that goes on, and may yet read whatever this one writes.
+  bool isExcerpt() const { return isExcerpt_; }
   /// Each stage's file, once.
   std::vector<SourceFile> files() const;
 
@@ -43,6 +51,8 @@ class Draft {
   /// Edits the text, reads it again, and puts what it read in the frames. Edits that overlap or
   /// that no longer read are an input Error.
   Draft with(std::span<const Change* const> changes) const;
+  /// Whether the text still reads after `change`.
+  bool accepts(const Change& change) const;
 
  private:
   const scene::Origin* originOf(const ir::Module& module) const;
@@ -51,6 +61,8 @@ class Draft {
 
   std::vector<frame::Frame> frames_;
   std::vector<scene::Origin> origins_;
+  std::vector<scene::Adjustment> adjustments_;
+  bool isExcerpt_;
 };
 
 /// What the vertex shader that a fragment shader gains is called.

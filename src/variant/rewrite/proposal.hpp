@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "frame/frame.hpp"
+#include "scene/adjust/adjustment.hpp"
 
 namespace matiz::variant::rewrite {
 
@@ -39,6 +40,8 @@ struct Change {
   /// Runs after the edited shaders are in place, on each frame of the proof. Those share their
   /// pipelines, and differ in size, view and the contents of their resources.
   std::function<void(frame::Frame&)> editFrame;
+  /// Likewise, for what a scene file can say too.
+  std::optional<scene::Adjustment> adjustment;
 };
 
 struct Proposal {
@@ -53,6 +56,10 @@ struct Settings {
   bool allowsLossy = false;
   /// Uniforms that the user promises will keep their values.
   std::vector<std::string> fixedUniforms;
+  /// The device computes `mediump` with fewer bits, so that its images can show what that does.
+  bool lowersMediump = false;
+  /// Also where nothing suggests a gain. It lets tests reach all that a rewrite can do.
+  bool proposesAll = false;
 };
 
 }  // namespace matiz::variant::rewrite

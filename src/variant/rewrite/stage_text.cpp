@@ -13,17 +13,15 @@ bool isBlank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
 }
 
-bool holds(Extent outer, Extent inner) {
-  return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
 }  // namespace
 
 StageText::StageText(const frame::Shader& shader, const SourceFile& file)
-    : module_(*shader.module),
+    : shader_(shader),
+      module_(*shader.module),
       file_(file),
       read_(module_.sources.fileOf(module_[shader.entry().function].span.expansion)),
       tokens_(file.text, isWgsl()),
+      style_(module_, tokens_),
       declarations_(tokens_.declarations()) {
   for (const ir::FunctionId function : module_.functions.ids()) {
     ir::walk(module_, module_[function].body, [&](ir::ValueId id) {
@@ -74,7 +72,7 @@ std::string StageText::whyNotReplace(ir::ValueId id) const {
     const ir::ValueId part = open.back();
     open.pop_back();
     const std::optional<Extent> own = extentOf(module_[part].span);
-    if (!own || !holds(*extent, *own) || !parts.insert(part).second) continue;
+    if (!own || !extent->holds(*own) || !parts.insert(part).second) continue;
     if (transform::hoist::hasEffects(module_, part)) return "it also changes a variable";
     open.insert(open.end(), module_[part].operands.begin(), module_[part].operands.end());
     for (const ir::BlockId block : module_[part].blocks) {
@@ -88,7 +86,7 @@ std::string StageText::whyNotReplace(ir::ValueId id) const {
     // These only hand on the value whose span they take.
     const ir::Instruction& user = module_[otherId];
     if (user.op == ir::Op::Yield && user.operands[0] == id) return false;
-    return !parts.contains(otherId) && (!holds(around, *extent) || holds(*extent, around));
+    return !parts.contains(otherId) && (!around.holds(*extent) || extent->holds(around));
   };
   if (depth != 0 || std::ranges::any_of(extents_.at(owner->second), sharesText)) {
     return "a macro or an assignment spells it together with other code";
@@ -97,6 +95,10 @@ std::string StageText::whyNotReplace(ir::ValueId id) const {
 }
 
 TextEdit StageText::replace(Extent extent, std::string text) const {
+  // As in `return(a) * b`.
+  const bool wouldJoin = extent.begin > 0 && extent.end > extent.begin && !text.empty() &&
+                         isWordCharacter(file_.text[extent.begin - 1]) && isWordCharacter(text[0]);
+  if (wouldJoin) text.insert(0, " ");
   return {file_.name, extent.begin, extent.end, std::move(text)};
 }
 
@@ -114,11 +116,62 @@ TextEdit StageText::remove(const Statement& statement) const {
   return replace({extent.begin, next}, "");
 }
 
+void StageText::insertBefore(const Statement& statement, std::string_view lines,
+                             std::vector<TextEdit>& edits) const {
+  const Extent extent = extentOf(statement);
+  const std::string outer(tokens_.indentAt(extent.begin));
+  if (!statement.isBody) {
+    edits.push_back(insert(extent.begin, (indented(lines, outer) + outer).substr(outer.size())));
+    return;
+  }
+  const std::string inner = outer + style_.indent;
+  edits.push_back(insert(extent.begin, "{\n" + indented(lines, inner) + inner));
+  edits.push_back(insert(extent.end, '\n' + outer + '}'));
+}
+
+std::optional<Nesting> StageText::statementOf(ir::ValueId id) const {
+  const std::optional<Extent> extent = extentOf(module_[id].span);
+  if (!extent || !owners_.contains(id) || isShared(functionOf(id))) return std::nullopt;
+  Nesting nesting;
+  for (const std::vector<Statement>* list = &declarations_;; list = &nesting.statement->inner) {
+    const auto found = std::ranges::find_if(
+        *list, [&](const Statement& statement) { return extentOf(statement).holds(*extent); });
+    if (found == list->end()) break;
+    nesting = {nesting.statement, &*found};
+  }
+  return nesting.outer != nullptr ? std::optional(nesting) : std::nullopt;
+}
+
+std::vector<ir::ValueId> StageText::instructionsIn(ir::FunctionId function, Extent extent) const {
+  std::vector<ir::ValueId> inside;
+  const auto all = extents_.find(function);
+  if (all == extents_.end()) return inside;
+  for (const auto& [id, own] : all->second) {
+    if (extent.holds(own)) inside.push_back(id);
+  }
+  return inside;
+}
+
+std::optional<Location> StageText::locate(ir::ValueId id) const {
+  return module_.sources.locate(module_[id].span.expansion);
+}
+
+std::string StageText::excerptOf(Extent extent) const {
+  constexpr size_t kLongest = 60;
+  std::string excerpt;
+  for (size_t i = tokens_.at(extent.begin); i < tokens_.at(extent.end); ++i) {
+    if (excerpt.size() > kLongest) return excerpt + " ...";
+    if (!excerpt.empty() && tokens_[i].begin > tokens_[i - 1].end()) excerpt += ' ';
+    excerpt += tokens_[i].text;
+  }
+  return excerpt;
+}
+
 std::optional<Statement> StageText::definitionOf(ir::FunctionId function) const {
   const std::optional<Extent> name = extentOf(module_[function].span);
   if (!name) return std::nullopt;
   for (const Statement& declaration : declarations_) {
-    if (!holds(extentOf(declaration), {name->begin, name->begin + 1})) continue;
+    if (!extentOf(declaration).holds({name->begin, name->begin + 1})) continue;
     if (tokens_[declaration.end - 1].text == "}") return declaration;
   }
   return std::nullopt;

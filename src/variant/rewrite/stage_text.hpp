@@ -9,6 +9,7 @@
 
 #include "frame/pipeline.hpp"
 #include "variant/rewrite/proposal.hpp"
+#include "variant/rewrite/style.hpp"
 #include "variant/rewrite/tokens.hpp"
 
 namespace matiz::variant::rewrite {
@@ -17,6 +18,15 @@ namespace matiz::variant::rewrite {
 struct Extent {
   size_t begin = 0;
   size_t end = 0;
+
+  bool holds(Extent inner) const { return begin <= inner.begin && inner.end <= end; }
+  bool operator==(const Extent&) const = default;
+};
+
+/// A statement, and the block, branch, loop or function that it is directly in.
+struct Nesting {
+  const Statement* outer = nullptr;
+  const Statement* statement = nullptr;
 };
 
 using Names = std::set<std::string, std::less<>>;
@@ -30,6 +40,8 @@ class StageText {
   const ir::Module& module() const { return module_; }
   const SourceFile& file() const { return file_; }
   const Tokens& tokens() const { return tokens_; }
+  const Style& style() const { return style_; }
+  const frame::Shader& shader() const { return shader_; }
   bool isWgsl() const { return module_.coordinates == ir::Coordinates::WebGpu; }
 
   /// What the user sees of `span`: for a macro, its use. Nothing if that is in another file.
@@ -46,9 +58,20 @@ class StageText {
   TextEdit insert(size_t offset, std::string text) const { return replace({offset, offset}, text); }
   /// Takes the statement's lines with it, where it has them to itself.
   TextEdit remove(const Statement& statement) const;
+  /// Puts `lines` before a statement, indented as it is, and braces around both if it needs them.
+  void insertBefore(const Statement& statement, std::string_view lines,
+                    std::vector<TextEdit>& edits) const;
 
   Extent extentOf(const Statement& statement) const;
   const std::vector<Statement>& declarations() const { return declarations_; }
+  /// The innermost statement with the text of `id`. None where a patch cannot safely go: outside
+  /// this file's functions, or in one that is shared.
+  std::optional<Nesting> statementOf(ir::ValueId id) const;
+  /// The instructions of a function whose text lies in `extent`, in the order in which they run.
+  std::vector<ir::ValueId> instructionsIn(ir::FunctionId function, Extent extent) const;
+  std::optional<Location> locate(ir::ValueId id) const;
+  /// The tokens of `extent` on one line, cut short where they are many.
+  std::string excerptOf(Extent extent) const;
   /// The function whose text holds `id`.
   ir::FunctionId functionOf(ir::ValueId id) const { return owners_.at(id); }
   /// Whether another entry point of the file runs it, which no proof of this one covers.
@@ -60,10 +83,12 @@ class StageText {
   Names words() const;
 
  private:
+  const frame::Shader& shader_;
   const ir::Module& module_;
   const SourceFile& file_;
   const SourceFile& read_;  ///< The module's copy, which in WGSL has the common files at its end.
   Tokens tokens_;
+  Style style_;
   std::vector<Statement> declarations_;
   std::unordered_map<ir::ValueId, ir::FunctionId> owners_;
   std::set<ir::FunctionId> shared_;

@@ -86,6 +86,15 @@ size_t Tokens::skipGroup(size_t index) const {
   return std::min((opensGroup((*this)[index].text) ? closing(index) : index) + 1, size());
 }
 
+bool Tokens::hasDirective(const Statement& statement) const {
+  return std::any_of(begin() + statement.first, begin() + std::min(statement.end, size()),
+                     [](const Token& token) { return token.isDirective(); });
+}
+
+bool Tokens::has(std::initializer_list<std::string_view> words) const {
+  return !std::ranges::search(tokens_, words, {}, &Token::text).empty();
+}
+
 size_t Tokens::find(std::string_view text, size_t index) const {
   while (index < size() && tokens_[index].text != text) index = skipGroup(index);
   return index;

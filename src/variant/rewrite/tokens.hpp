@@ -4,6 +4,7 @@
 // it is written, before any macro is expanded. It accepts any text.
 
 #include <cstddef>
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -45,6 +46,11 @@ class Tokens {
   size_t find(std::string_view text, size_t index) const;
   /// The token that closes the bracket at `index`.
   size_t closing(size_t index) const;
+  /// The token after the one at `index`, or after all that it opens.
+  size_t skipGroup(size_t index) const;
+  bool hasDirective(const Statement& statement) const;
+  /// Whether these words stand anywhere, one after another.
+  bool has(std::initializer_list<std::string_view> words) const;
   std::string_view text(size_t first, size_t end) const;
 
   /// What stands outside all braces: directives, declarations and functions.
@@ -64,7 +70,6 @@ class Tokens {
  private:
   size_t nameIndex(const Statement& declaration) const;
   Statement statementAt(size_t index, size_t depth) const;
-  size_t skipGroup(size_t index) const;
 
   std::string_view text_;
   bool isWgsl_;

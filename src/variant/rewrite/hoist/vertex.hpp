@@ -3,7 +3,7 @@
 // The vertex stage's side of hoisting.
 
 #include "variant/rewrite/draft.hpp"
-#include "variant/rewrite/hoist_interface.hpp"
+#include "variant/rewrite/hoist/interface.hpp"
 
 namespace matiz::variant::rewrite {
 

@@ -1,4 +1,4 @@
-#include "variant/rewrite/hoist_fragment.hpp"
+#include "variant/rewrite/hoist/fragment.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -25,19 +25,6 @@ std::vector<ir::ValueId> callsOf(const ir::Module& module, ir::FunctionId functi
     });
   }
   return calls;
-}
-
-/// As a part of a camelCase name.
-std::string capitalized(std::string_view name) {
-  std::string text;
-  bool startsWord = true;
-  for (const char c : name) {
-    const bool isKept = isWordCharacter(c) && c != '_';
-    if (isKept)
-      text += startsWord ? static_cast<char>(std::toupper(static_cast<unsigned char>(c))) : c;
-    startsWord = !isKept;
-  }
-  return text;
 }
 
 /// What best tells the work of a site from that of its neighbours: a function or a variable in it.
@@ -82,8 +69,7 @@ std::string roundText(const StageText& text, const analysis::EvenCounter& counte
   const auto literal = [&](double number) {
     if (kind != ir::ScalarKind::Float)
       return fmt::format("{}{}", number, kind == ir::ScalarKind::Uint ? "u" : "");
-    const std::string digits = fmt::format("{}", static_cast<float>(number));
-    return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+    return floatLiteral(number);
   };
   const std::string& name = module[counter.variable].name;
   std::string round = name;
@@ -115,9 +101,7 @@ class FragmentEditor {
   std::vector<TextEdit> run(const ir::EntryPoint& fragment) && {
     for (const Site& site : plan_.sites) {
       const Extent extent = *text_.extentOf(module_[site.id].span);
-      const std::string_view before = text_.textOf({extent.begin - 1, extent.begin});
-      const std::string value = textOf(site.feed, site.id);
-      edits_.push_back(text_.replace(extent, isWordCharacter(before[0]) ? ' ' + value : value));
+      edits_.push_back(text_.replace(extent, textOf(site.feed, site.id)));
     }
     removeDeadCode(text_, analysis::liveSlice(module_, fragment),
                    transform::hoist::remainingSlice(module_, fragment, plan_), edits_);
@@ -135,14 +119,14 @@ class FragmentEditor {
     std::string parameter = freshName("hoisted" + wantedName(text_, site), taken_);
     const ir::TypeId type = module_[site].type;
     const size_t open = tokens_.parametersOf(*text_.definitionOf(feed.function));
-    addToList(open, interface_.typed(parameter, type), ", ");
+    addToList(open, text_.style().typed(parameter, type), ", ");
     for (const ir::ValueId call : callsOf(module_, feed.function)) {
       const auto position =
           static_cast<size_t>(std::ranges::find(feed.calls, call) - feed.calls.begin());
       const std::string argument =
           position < feed.calls.size()
               ? textOf(feed.arguments[position], site)
-              : interface_.typeName(type) + (text_.isWgsl() ? "()" : "(0)");
+              : text_.style().typeName(type) + (text_.isWgsl() ? "()" : "(0)");
       addToList(tokens_.at(text_.extentOf(module_[call].span)->begin) + 1, argument, ", ");
     }
     return parameter;
@@ -164,11 +148,11 @@ class FragmentEditor {
     if (!entry || entry->inner.empty()) throw inputError("the entry point is not spelled out");
     if (const std::string call = interface_.unpackCall(); !call.empty()) {
       const Token brace = tokens_[entry->inner[0].first - 1];
-      edits_.push_back(text_.insert(brace.end(), '\n' + interface_.indent() + call));
+      edits_.push_back(text_.insert(brace.end(), '\n' + text_.style().indent + call));
     }
     for (const std::string& varying :
          text_.isWgsl() ? interface_.wgslVaryings() : std::vector<std::string>()) {
-      addToList(tokens_.parametersOf(*entry), varying, ",\n" + interface_.indent());
+      addToList(tokens_.parametersOf(*entry), varying, ",\n" + text_.style().indent);
     }
     size_t first = tokens_[entry->first].begin;
     for (const TextEdit& edit : edits_) {

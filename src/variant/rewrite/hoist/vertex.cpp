@@ -1,4 +1,4 @@
-#include "variant/rewrite/hoist_vertex.hpp"
+#include "variant/rewrite/hoist/vertex.hpp"
 
 #include <algorithm>
 #include <map>
@@ -52,7 +52,7 @@ class VertexEditor {
       : work_(work),
         interface_(work.interface),
         vertex_(*work.program.vertex),
-        isWgsl_(interface_.isWgsl()),
+        isWgsl_(interface_.style().isWgsl),
         isAssumed_(file == nullptr),
         sharesFile_(isWgsl_ && (isAssumed_ || file->name == work.fragment.file().name)),
         taken_(taken),
@@ -96,7 +96,7 @@ class VertexEditor {
     }
     const Tokens tokens(written, isWgsl_);
     Renaming renaming;
-    if (interface_.isOldGlsl()) renaming = {{"out", "varying"}};
+    if (interface_.style().isOldGlsl) renaming = {{"out", "varying"}};
     const Token version = work_.fragment.tokens()[0];
     std::string text;
     for (const Statement& declaration : tokens.declarations()) {
@@ -104,8 +104,8 @@ class VertexEditor {
       if (isWgsl_ && name != vertex_.entry().name) renaming[name] = freshName(name, taken_);
       if (!declaration.inner.empty() && !text.empty()) text += '\n';
       if (!tokens[declaration.first].isDirective()) {
-        text += restyled(tokens, declaration, renaming, interface_.indent()) + '\n';
-      } else if (!interface_.isOldGlsl()) {
+        text += restyled(tokens, declaration, renaming, interface_.style().indent) + '\n';
+      } else if (!interface_.style().isOldGlsl) {
         text +=
             fmt::format("{}\n", (version.text.starts_with("#version") ? version : tokens[0]).text);
       }
@@ -214,7 +214,7 @@ class VertexEditor {
     const std::string written = writtenWork();
     const Tokens tokens(written, isWgsl_);
     Renaming renaming = declared;
-    if (interface_.isOldGlsl()) renaming["textureLod"] = "texture2DLod";
+    if (interface_.style().isOldGlsl) renaming["textureLod"] = "texture2DLod";
     std::vector<Statement> kept;
     for (const Statement& declaration : tokens.declarations()) {
       const std::string_view word = tokens[declaration.first].text;
@@ -240,7 +240,7 @@ class VertexEditor {
             "// The fragment stage's work that is the same for all fragments, or can be "
             "interpolated.\n";
       }
-      text += restyled(tokens, declaration, renaming, interface_.indent()) + '\n';
+      text += restyled(tokens, declaration, renaming, interface_.style().indent) + '\n';
     }
     return text;
   }
@@ -269,7 +269,7 @@ class VertexEditor {
   }
 
   std::string handOverInGlsl(const Statement& entry) {
-    const std::string& indent = interface_.indent();
+    const std::string& indent = interface_.style().indent;
     std::string call = callText("");
     std::string code =
         needsResolution_ && !declaresResolution_ ? "\nuniform vec3 iResolution;\n" : "";
@@ -296,7 +296,7 @@ class VertexEditor {
 
   /// The entry point gets a wider result of its own, since others may share the one that it has.
   std::string handOverInWgsl(const Statement& entry) {
-    const std::string& indent = interface_.indent();
+    const std::string& indent = interface_.style().indent;
     const size_t first = tokens_.closing(tokens_.parametersOf(entry)) + 3;
     const size_t brace = tokens_.find("{", first);
     const bool isBare = tokens_[first].text == "@";

@@ -1,21 +1,14 @@
-#include "variant/rewrite/hoist_interface.hpp"
+#include "variant/rewrite/hoist/interface.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
-
-#include "glsl/write/spelling.hpp"
-#include "wgsl/spelling.hpp"
 
 namespace matiz::variant::rewrite {
 namespace {
 
 using transform::hoist::Piece;
 using transform::hoist::Value;
-
-bool hasSequence(const Tokens& tokens, std::initializer_list<std::string_view> words) {
-  return !std::ranges::search(tokens, words, {}, &Token::text).empty();
-}
 
 std::string withComponents(std::string text, uint32_t first, uint32_t width, uint32_t all) {
   if (width == all) return text;
@@ -30,25 +23,13 @@ HoistInterface::HoistInterface(const StageText& fragment, const transform::hoist
       plan_(plan),
       names_(std::move(names)),
       firstLocation_(firstLocation),
-      isWgsl_(fragment.isWgsl()) {
+      style_(fragment.style()) {
   const Tokens& tokens = fragment.tokens();
-  isOldGlsl_ =
-      !isWgsl_ && (hasSequence(tokens, {"varying"}) || hasSequence(tokens, {"gl_FragColor"}));
-  needsLocations_ = tokens[0].text.starts_with("#version 4") && hasSequence(tokens, {")", "in"});
-  if (hasSequence(tokens, {"precision", "mediump", "float"}) ||
-      hasSequence(tokens, {"precision", "lowp", "float"})) {
-    precision_ = "highp ";
-  }
-  for (const Statement& declaration : fragment.declarations()) {
-    if (declaration.inner.empty()) continue;
-    const std::string_view used = tokens.indentAt(tokens[declaration.inner[0].first].begin);
-    if (!used.empty()) indent_ = used;
-  }
-
+  needsLocations_ = tokens[0].text.starts_with("#version 4") && tokens.has({")", "in"});
   const auto canBeVarying = [&](const Value& value) {
     return !value.counter && value.type != ir::kBool && module_[value.type].isScalarOrVector();
   };
-  isDirect_ = !isWgsl_ && std::ranges::all_of(plan.values, canBeVarying) &&
+  isDirect_ = !style_.isWgsl && std::ranges::all_of(plan.values, canBeVarying) &&
               firstLocation + plan.values.size() <= transform::hoist::kMostVaryings;
   if (isDirect_) return;
   packed_ = transform::hoist::pack(module_.types, plan.values);
@@ -58,19 +39,6 @@ HoistInterface::HoistInterface(const StageText& fragment, const transform::hoist
   unpackerName_ = freshName("unpackHoisted", taken);
 }
 
-std::string HoistInterface::typeName(ir::TypeId type) const {
-  return isWgsl_ ? wgsl::simpleTypeName(module_[type])
-                 : glsl::writing::simpleTypeName(module_[type]);
-}
-
-std::string HoistInterface::typed(const std::string& name, ir::TypeId type,
-                                  uint32_t arrayLength) const {
-  if (isWgsl_ && arrayLength == 0) return fmt::format("{}: {}", name, typeName(type));
-  if (isWgsl_) return fmt::format("{}: array<{}, {}>", name, typeName(type), arrayLength);
-  return fmt::format("{}{} {}{}", type == ir::kBool ? "" : precision_, typeName(type), name,
-                     arrayLength == 0 ? "" : fmt::format("[{}]", arrayLength));
-}
-
 ir::TypeId HoistInterface::typeOfVarying(size_t varying) const {
   return ir::vectorType(ir::ScalarKind::Float, packed_.varyings[varying].width);
 }
@@ -78,7 +46,7 @@ ir::TypeId HoistInterface::typeOfVarying(size_t varying) const {
 std::string HoistInterface::glslVarying(const std::string& typedName,
                                         ir::Interpolation interpolation, ir::Sampling sampling,
                                         ir::Stage stage) const {
-  if (isOldGlsl_) return fmt::format("varying {};\n", typedName);
+  if (style_.isOldGlsl) return fmt::format("varying {};\n", typedName);
   constexpr std::string_view kInterpolations[] = {"", "noperspective ", "flat "};
   constexpr std::string_view kSamplings[] = {"", "centroid ", "sample "};
   return fmt::format("{}{}{} {};\n", kInterpolations[static_cast<size_t>(interpolation)],
@@ -92,17 +60,17 @@ std::string HoistInterface::declarations(ir::Stage stage) const {
     if (needsLocations_) text += fmt::format("layout(location = {}) ", firstLocation_ + index);
     text += glslVarying(typedName, kind.interpolation, kind.sampling, stage);
   };
-  for (size_t i = 0; i < packed_.varyings.size() && !isWgsl_; ++i) {
-    addVarying(i, typed(varyingNames_[i], typeOfVarying(i)), packed_.varyings[i]);
+  for (size_t i = 0; i < packed_.varyings.size() && !style_.isWgsl; ++i) {
+    addVarying(i, style_.typed(varyingNames_[i], typeOfVarying(i)), packed_.varyings[i]);
   }
   for (size_t i = 0; i < names_.size(); ++i) {
     const Value& value = plan_.values[i];
     const std::string typedName =
-        typed(names_[i], value.type, value.counter ? value.elements() : 0);
+        style_.typed(names_[i], value.type, value.counter ? value.elements() : 0);
     if (isDirect_) {
       addVarying(i, typedName, value);
     } else {
-      text += fmt::format("{}{};\n", isWgsl_ ? "var<private> " : "", typedName);
+      text += fmt::format("{}{};\n", style_.isWgsl ? "var<private> " : "", typedName);
     }
   }
   return text;
@@ -118,7 +86,7 @@ std::vector<std::string> HoistInterface::wgslVaryings() const {
                                         kSamplings[static_cast<size_t>(sampling)]);
     all.push_back(fmt::format("@location({}) {}{}", firstLocation_ + i,
                               how == kInterpolations[0] ? "" : "@interpolate(" + how + ") ",
-                              typed(varyingNames_[i], typeOfVarying(i))));
+                              style_.typed(varyingNames_[i], typeOfVarying(i))));
   }
   return all;
 }
@@ -137,16 +105,16 @@ std::vector<std::pair<std::string, std::string>> HoistInterface::packedValues() 
     const ir::TypeId type = plan_.values[piece.value].type;
     parts[piece.varying].push_back(
         type == ir::kBool
-            ? fmt::format("{}({})", typeName(ir::kFloat), columnOf(piece))
+            ? fmt::format("{}({})", style_.typeName(ir::kFloat), columnOf(piece))
             : withComponents(columnOf(piece), piece.firstRow, piece.width, module_[type].width));
   }
   std::vector<std::pair<std::string, std::string>> all;
   all.reserve(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) {
-    all.emplace_back(varyingNames_[i], parts[i].size() == 1
-                                           ? parts[i][0]
-                                           : fmt::format("{}({})", typeName(typeOfVarying(i)),
-                                                         fmt::join(parts[i], ", ")));
+    all.emplace_back(varyingNames_[i],
+                     parts[i].size() == 1 ? parts[i][0]
+                                          : fmt::format("{}({})", style_.typeName(typeOfVarying(i)),
+                                                        fmt::join(parts[i], ", ")));
   }
   return all;
 }
@@ -154,10 +122,10 @@ std::vector<std::pair<std::string, std::string>> HoistInterface::packedValues() 
 std::string HoistInterface::unpacker() const {
   if (isDirect_) return {};
   std::vector<std::string> parameters;
-  for (size_t i = 0; i < varyingNames_.size() && isWgsl_; ++i) {
-    parameters.push_back(typed(varyingNames_[i], typeOfVarying(i)));
+  for (size_t i = 0; i < varyingNames_.size() && style_.isWgsl; ++i) {
+    parameters.push_back(style_.typed(varyingNames_[i], typeOfVarying(i)));
   }
-  std::string text = fmt::format("\n{} {}({}) {{\n", isWgsl_ ? "fn" : "void", unpackerName_,
+  std::string text = fmt::format("\n{} {}({}) {{\n", style_.isWgsl ? "fn" : "void", unpackerName_,
                                  fmt::join(parameters, ", "));
   std::vector<std::string> parts;
   for (const Piece& piece : packed_.pieces) {
@@ -169,9 +137,9 @@ std::string HoistInterface::unpacker() const {
     const std::string whole =
         parts.size() == 1
             ? parts[0]
-            : fmt::format("{}({})", typeName(ir::vectorType(ir::ScalarKind::Float, rows)),
+            : fmt::format("{}({})", style_.typeName(ir::vectorType(ir::ScalarKind::Float, rows)),
                           fmt::join(parts, ", "));
-    text += fmt::format("{}{} = {}{};\n", indent_, columnOf(piece), whole,
+    text += fmt::format("{}{} = {}{};\n", style_.indent, columnOf(piece), whole,
                         type == ir::kBool ? " > 0.5" : "");
     parts.clear();
   }
@@ -181,7 +149,7 @@ std::string HoistInterface::unpacker() const {
 std::string HoistInterface::unpackCall() const {
   if (isDirect_) return {};
   return fmt::format("{}({});", unpackerName_,
-                     isWgsl_ ? fmt::format("{}", fmt::join(varyingNames_, ", ")) : "");
+                     style_.isWgsl ? fmt::format("{}", fmt::join(varyingNames_, ", ")) : "");
 }
 
 }  // namespace matiz::variant::rewrite

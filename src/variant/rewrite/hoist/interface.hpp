@@ -19,15 +19,8 @@ class HoistInterface {
                  std::vector<std::string> names, uint32_t firstLocation, Names& taken);
 
   const std::vector<std::string>& names() const { return names_; }
-  bool isWgsl() const { return isWgsl_; }
-  /// GLSL ES 1.00 and its like, which have `varying` and lack `flat`.
-  bool isOldGlsl() const { return isOldGlsl_; }
+  const Style& style() const { return style_; }
   size_t varyingCount() const { return isDirect_ ? names_.size() : packed_.varyings.size(); }
-  const std::string& indent() const { return indent_; }
-
-  std::string typeName(ir::TypeId type) const;
-  /// `name` with its type, as a parameter or a variable has them.
-  std::string typed(const std::string& name, ir::TypeId type, uint32_t arrayLength = 0) const;
 
   /// The values' variables and, in GLSL, the varyings.
   std::string declarations(ir::Stage stage) const;
@@ -49,12 +42,9 @@ class HoistInterface {
   const transform::hoist::Plan& plan_;
   std::vector<std::string> names_;
   uint32_t firstLocation_;
-  bool isWgsl_;
-  bool isOldGlsl_ = false;
+  const Style& style_;
   bool needsLocations_ = false;
   bool isDirect_ = false;
-  std::string precision_;
-  std::string indent_ = "    ";
   transform::hoist::Packed packed_;
   std::vector<std::string> varyingNames_;
   std::string unpackerName_;

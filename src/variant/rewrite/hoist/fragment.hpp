@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "variant/rewrite/hoist_interface.hpp"
+#include "variant/rewrite/hoist/interface.hpp"
 
 namespace matiz::variant::rewrite {
 

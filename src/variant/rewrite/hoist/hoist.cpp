@@ -1,5 +1,3 @@
-#include "variant/rewrite/hoist.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -9,8 +7,9 @@
 #include "base/error.hpp"
 #include "ir/walk.hpp"
 #include "transform/entry_point.hpp"
-#include "variant/rewrite/hoist_fragment.hpp"
-#include "variant/rewrite/hoist_vertex.hpp"
+#include "variant/rewrite/hoist/fragment.hpp"
+#include "variant/rewrite/hoist/vertex.hpp"
+#include "variant/rewrite/proposers.hpp"
 
 namespace matiz::variant::rewrite {
 namespace {
@@ -20,7 +19,6 @@ using transform::hoist::PlanOptions;
 
 /// A plan that saves less of a fragment's work could not show a gain.
 constexpr double kLeastShare = 0.005;
-constexpr size_t kLongestExcerpt = 60;
 
 /// Devices differ in what a varying costs, and shaders in what rounding they bear.
 std::vector<PlanOptions> rivalOptions() {
@@ -30,22 +28,12 @@ std::vector<PlanOptions> rivalOptions() {
           {.movesAffine = true}};
 }
 
-std::string excerptOf(const StageText& text, ir::ValueId id) {
-  const Extent extent = *text.extentOf(text.module()[id].span);
-  const Tokens& tokens = text.tokens();
-  std::string excerpt;
-  for (size_t i = tokens.at(extent.begin); i < tokens.at(extent.end); ++i) {
-    if (excerpt.size() > kLongestExcerpt) return excerpt + " ...";
-    if (!excerpt.empty() && tokens[i].begin > tokens[i - 1].end()) excerpt += ' ';
-    excerpt += tokens[i].text;
-  }
-  return excerpt;
-}
-
 class HoistProposer {
  public:
-  HoistProposer(const Draft& draft, const Program& program, const SourceFile& file, Names& taken)
+  HoistProposer(const Draft& draft, const Program& program, const SourceFile& file,
+                const Settings& settings, Names& taken)
       : program_(program),
+        leastShare_(settings.proposesAll ? 0 : kLeastShare),
         module_(*program.fragment->module),
         fragment_(program.fragment->entry()),
         text_(*program.fragment, file),
@@ -68,7 +56,7 @@ class HoistProposer {
   std::optional<Proposal> run() {
     const std::vector<Plan> plans = distinctPlans();
     if (plans.empty()) return std::nullopt;
-    Proposal proposal{module_.sources.locate(module_[plans[0].sites[0].id].span.expansion)};
+    Proposal proposal{text_.locate(plans[0].sites[0].id)};
     if (vertexFile_ == nullptr && !isFullscreen_) {
       proposal.refusal =
           "there is work to move, but the vertex stage is only assumed; give its shader";
@@ -92,14 +80,8 @@ class HoistProposer {
  private:
   bool canReplace(ir::ValueId id) {
     const auto [known, isNew] = replaceable_.try_emplace(id);
-    if (!isNew || !text_.whyNotReplace(id).empty()) return known->second;
-    // What a global's initialiser computes is in the entry point, but not in its text.
-    const ir::FunctionId function = text_.functionOf(id);
-    const std::optional<Statement> definition = text_.definitionOf(function);
-    const Extent extent = *text_.extentOf(module_[id].span);
-    known->second = definition && !text_.isShared(function) && !definition->inner.empty() &&
-                    text_.extentOf(definition->inner[0]).begin <= extent.begin &&
-                    extent.end <= text_.extentOf(*definition).end;
+    // What a global's initialiser computes is in the entry point, but in none of its statements.
+    if (isNew) known->second = text_.whyNotReplace(id).empty() && text_.statementOf(id);
     return known->second;
   }
 
@@ -115,7 +97,7 @@ class HoistProposer {
         return std::ranges::equal(plan.sites, other.sites, {}, &transform::hoist::Site::id,
                                   &transform::hoist::Site::id);
       };
-      if (plan.sites.empty() || plan.savedOperations < kLeastShare * plan.allOperations) continue;
+      if (plan.sites.empty() || plan.savedOperations < leastShare_ * plan.allOperations) continue;
       if (std::ranges::none_of(plans, isSame)) plans.push_back(std::move(plan));
     }
     return plans;
@@ -138,9 +120,10 @@ class HoistProposer {
     for (const transform::hoist::Site& site : plan.sites) {
       const bool isAffine = frequencies_.of(site.id).frequency == analysis::Frequency::Affine;
       change.details.push_back(
-          fmt::format("{}: {}", isAffine ? "affine" : "uniform", excerptOf(text_, site.id)));
+          fmt::format("{}: {}", isAffine ? "affine" : "uniform",
+                      text_.excerptOf(*text_.extentOf(module_[site.id].span))));
     }
-    change.notes = notes(interface);
+    change.notes = notes();
     return change;
   }
 
@@ -153,7 +136,7 @@ class HoistProposer {
     }
   }
 
-  std::vector<std::string> notes(const HoistInterface& interface) const {
+  std::vector<std::string> notes() const {
     const std::string name = std::filesystem::path(text_.file().name).filename().string();
     std::vector<std::string> all;
     if (isFullscreen_) {
@@ -165,7 +148,7 @@ class HoistProposer {
                     "{} is now a pair of shaders: draw three vertices, with no attributes{}", name,
                     isMainImage_ ? ". Shadertoy itself has no vertex stage to run it in" : ""));
     }
-    if (isFullscreen_ && interface.isOldGlsl()) {
+    if (isFullscreen_ && text_.style().isOldGlsl) {
       all.emplace_back(
           "the new vertex shader uses gl_VertexID, which WebGL 1 lacks; there, take the corner "
           "from an attribute");
@@ -178,6 +161,7 @@ class HoistProposer {
   }
 
   const Program& program_;
+  double leastShare_;
   const ir::Module& module_;
   const ir::EntryPoint& fragment_;
   StageText text_;
@@ -193,7 +177,7 @@ class HoistProposer {
 
 }  // namespace
 
-std::vector<Proposal> proposeHoisting(const Draft& draft, const Settings& /*settings*/) {
+std::vector<Proposal> proposeHoisting(const Draft& draft, const Settings& settings) {
   std::vector<Proposal> proposals;
   std::map<std::string, Names> takenByVertex;
   std::set<std::pair<std::string, std::string>> seen;
@@ -205,7 +189,8 @@ std::vector<Proposal> proposeHoisting(const Draft& draft, const Settings& /*sett
     Names own;
     const SourceFile* vertex = draft.fileOf(*program.vertex);
     Names& taken = vertex != nullptr ? takenByVertex[vertex->name] : own;
-    if (std::optional<Proposal> proposal = HoistProposer(draft, program, *file, taken).run()) {
+    if (std::optional<Proposal> proposal =
+            HoistProposer(draft, program, *file, settings, taken).run()) {
       proposals.push_back(std::move(*proposal));
     }
   }

@@ -1,0 +1,1 @@
+matiz_tests(optimize matiz_scene_file matiz_study matiz_test_frames matiz_test_graphs)
