@@ -88,6 +88,16 @@ TEST(Compare, PassesMatchByNameAndVerdictsMayDiffer) {
   EXPECT_THAT(both.words, HasSubstr("The verdicts differ in 1 of 2 passes."));
 }
 
+TEST(Compare, ThePagesResultHasASizeAndNoInput) {
+  const json page =
+      result({timed("sky", 8)},
+             {{"size", {1280, 720}}, {"device", {{"name", "Phone"}, {"backend", "webgl2"}}}});
+  const Compared both = compared(result({timed("sky", 1)}, {{"input", "sky.glsl"}}), page);
+  EXPECT_EQ(both.figure("time_ms").at("ratio"), 8);
+  EXPECT_EQ(both.data.at("b").at("device"), "Phone, webgl2");
+  EXPECT_THAT(both.words, HasSubstr("1280x720 in B"));
+}
+
 TEST(Compare, FoldersMatchByFileName) {
   const auto line = [](const std::string& input, double ms) {
     return result({timed("p", ms)}, {{"input", input}}).dump() + "\n";

@@ -169,7 +169,9 @@ class CheckCommand : public Command {
   std::string idleLimit(std::span<const nlohmann::ordered_json> memos) const {
     if (memos.empty()) return "";
     for (size_t i = 0; i < budgets_.size(); ++i) {
-      const auto applies = [&](const auto& memo) { return memo.at("applies").at(i) == true; };
+      const auto applies = [&](const auto& memo) {
+        return memo.at("applies").at(i).template get<bool>();
+      };
       if (std::ranges::none_of(memos, applies)) return unknownPass(budgets_[i]);
     }
     const auto isRecorded = [](const auto& memo) { return memo.value("isRecorded", true); };

@@ -107,7 +107,8 @@ class SplitTracer {
     }
     trace(instruction.blocks[ir::kSetup], split);
     const Jumps jumps = trace(instruction.blocks[ir::kBody], inside);
-    if (!inside && (inside = either(jumps.broke, jumps.returned))) {
+    if (!inside && (jumps.broke || jumps.returned)) {
+      inside = either(jumps.broke, jumps.returned);
       trace(instruction.blocks[ir::kBody], inside);
     }
     trace(instruction.blocks[ir::kTest], inside);
