@@ -20,10 +20,22 @@ endfunction()
 function(matiz_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(matiz_${name} STATIC ${sources})
-  target_include_directories(matiz_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src"
-                                                  "${PROJECT_SOURCE_DIR}/include")
+  # Only the project's own programs see the headers in src.
+  set(src_scope PRIVATE)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(src_scope PUBLIC)
+  endif()
+  target_include_directories(matiz_${name} ${src_scope} "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>"
+                                           PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(matiz_${name} PUBLIC ${ARGN})
   matiz_set_warnings(matiz_${name})
+endfunction()
+
+# matiz_publish(TARGET NAME) lets other projects link TARGET as matiz::NAME.
+function(matiz_publish target name)
+  add_library(matiz::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(${target} INTERFACE cxx_std_20)
 endfunction()
 
 # matiz_tests(NAME [DEPENDENCY...]) makes the program NAME_tests from the current folder.

@@ -1,2 +1,4 @@
 matiz_library(base fmt::fmt Threads::Threads)
-add_subdirectory(json)
+if(NOT MATIZ_COMPILER_ONLY)
+  add_subdirectory(json)
+endif()

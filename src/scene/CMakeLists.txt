@@ -8,7 +8,7 @@ target_link_libraries(matiz_scene PRIVATE nlohmann_json::nlohmann_json tinyexr::
                                           PkgConfig::stb)
 
 add_subdirectory(mesh)
-target_link_libraries(matiz_scene PRIVATE matiz_mesh)
+target_link_libraries(matiz_scene PRIVATE matiz_compiler matiz_mesh)
 add_subdirectory(adjust)
 add_subdirectory(file)
 add_subdirectory(capture)

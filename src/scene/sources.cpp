@@ -1,13 +1,12 @@
 #include "scene/sources.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/words.hpp"
+#include "compiler/recognize.hpp"
 #include "glsl/reader.hpp"
 #include "scene/entry_points.hpp"
 #include "transform/add_fullscreen_vertex.hpp"
@@ -18,67 +17,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct StageExtensions {
-  std::string_view vertex;
-  std::string_view fragment;
-};
-
-constexpr std::array<StageExtensions, 10> kStageExtensions{{
-    {".vert", ".frag"},
-    {".vs", ".fs"},
-    {".vsh", ".fsh"},
-    {".glslv", ".glslf"},
-    {".vert.glsl", ".frag.glsl"},
-    {".vs.glsl", ".fs.glsl"},
-    {".vertex.glsl", ".fragment.glsl"},
-    {".vert.wgsl", ".frag.wgsl"},
-    {".vs.wgsl", ".fs.wgsl"},
-    {".vertex.wgsl", ".fragment.wgsl"},
-}};
-
-struct FileName {
-  std::string stem;
-  std::optional<ir::Stage> stage;
-  std::string otherStage;  ///< The path that the other stage of its pair would have.
-};
-
-FileName parseFileName(const std::string& path) {
-  if (path == kStandardInput) return {"stdin"};
-  const std::string lower = lowerCase(path);
-  for (const auto& [vertex, fragment] : kStageExtensions) {
-    const bool isVertex = lower.ends_with(vertex);
-    if (!isVertex && !lower.ends_with(fragment)) continue;
-    const std::string base = path.substr(0, path.size() - (isVertex ? vertex : fragment).size());
-    return {fs::path(base).filename().string(), isVertex ? ir::Stage::Vertex : ir::Stage::Fragment,
-            base + std::string(isVertex ? fragment : vertex)};
-  }
-  return {fs::path(path).stem().string()};
-}
-
-std::string extensionOf(const std::string& path) {
-  return lowerCase(fs::path(path).extension().string());
-}
+using compiler::parseFileName;
 
 bool isFile(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored);
 }
 
-/// Outside its comments, GLSL has no `@`.
-bool isWgsl(const SourceFile& file) {
-  const std::string extension = extensionOf(file.name);
-  if (extension == ".wgsl" || extension == ".glsl") return extension == ".wgsl";
-  const std::string_view text = file.text;
-  for (size_t at = text.find_first_of("/@"); at != text.npos; at = text.find_first_of("/@", at)) {
-    const std::string_view rest = text.substr(at++);
-    if (rest.starts_with("@vertex") || rest.starts_with("@fragment") ||
-        rest.starts_with("@compute"))
-      return true;
-    if (rest.starts_with("//")) at = text.find('\n', at);
-    if (rest.starts_with("/*")) at = text.find("*/", at);
-    if (rest.starts_with("/*") && at != text.npos) at += 2;
+std::optional<std::string> findOtherStage(const compiler::FileName& name) {
+  if (!name.stage) return {};
+  std::string capitals = name.otherExtension;
+  for (char& c : capitals) c = c == '.' ? c : static_cast<char>(c - 'a' + 'A');
+  for (const std::string& extension : {name.otherExtension, capitals}) {
+    if (isFile(name.base + extension)) return name.base + extension;
   }
-  return false;
+  return {};
 }
 
 glsl::StageSource readStage(const std::string& path) {
@@ -112,7 +65,7 @@ SourceFile readInclude(const std::string& path) {
   std::string& text = file.text;
   const size_t open = text.find('`');
   const size_t close = text.rfind('`');
-  if (!path.ends_with(".js") || open == close) return file;
+  if (compiler::extensionOf(path) != ".js" || open == close) return file;
   text.resize(close);
   std::replace_if(
       text.begin(), text.begin() + static_cast<ptrdiff_t>(open) + 1,
@@ -178,8 +131,8 @@ Sources readWgsl(std::span<const std::string> paths, std::span<const glsl::Stage
 
 Sources readStages(std::span<const std::string> paths, std::span<const glsl::StageSource> stages,
                    const SourceOptions& options) {
-  Sources sources = isWgsl(stages.front().file) ? readWgsl(paths, stages, options)
-                                                : readGlsl(paths, stages, options);
+  Sources sources = compiler::isWgsl(stages.front().file) ? readWgsl(paths, stages, options)
+                                                          : readGlsl(paths, stages, options);
   keepEntryPoints(sources.module, options.entryPoints);
   for (const glsl::StageSource& stage : stages) sources.origin.stages.push_back(stage.file);
   sources.origin.options = options;
@@ -199,10 +152,7 @@ Sources readSources(std::span<const std::string> paths, const SourceOptions& opt
   std::vector<glsl::StageSource> stages;
   stages.reserve(paths.size());
   for (const std::string& path : paths) stages.push_back(readStage(path));
-  if (isWgsl(stages.front().file) != isWgsl(stages.back().file)) {
-    throw inputError("one of '{}' and '{}' is WGSL and the other GLSL; give both in one language",
-                     paths.front(), paths.back());
-  }
+  compiler::requireOneLanguage(stages.front().file, stages.back().file);
   return readStages(paths, stages, options);
 }
 
@@ -218,10 +168,10 @@ Sources readSources(const Origin& origin) {
 
 std::vector<std::string> withOtherStage(std::span<const std::string> paths) {
   if (paths.size() == 1) {
-    const FileName name = parseFileName(paths[0]);
-    if (name.stage && isFile(name.otherStage)) {
-      if (name.stage == ir::Stage::Vertex) return {paths[0], name.otherStage};
-      return {name.otherStage, paths[0]};
+    const compiler::FileName name = parseFileName(paths[0]);
+    if (const std::optional<std::string> other = findOtherStage(name)) {
+      if (name.stage == ir::Stage::Vertex) return {paths[0], *other};
+      return {*other, paths[0]};
     }
   }
   return {paths.begin(), paths.end()};
@@ -237,7 +187,7 @@ std::vector<std::vector<std::string>> listShaders(const std::string& folder) {
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string path = entry->path().string();
-    const std::string extension = extensionOf(path);
+    const std::string extension = compiler::extensionOf(path);
     const bool isShader = extension == ".glsl" || extension == ".wgsl" || parseFileName(path).stage;
     const bool isHidden = entry->path().filename().string().starts_with('.');
     if (isShader && !isHidden && isFile(path)) files.insert(path);

@@ -1,0 +1,1 @@
+matiz_tests(compiler matiz::compiler)

@@ -1,0 +1,9 @@
+add_test(NAME install
+         COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" "-DCXX=${CMAKE_CXX_COMPILER}"
+                 "-DCXX_FLAGS=${CMAKE_CXX_FLAGS}" "-DGENERATOR=${CMAKE_GENERATOR}"
+                 "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake")
+
+# So that editors and the lint know how to read them.
+add_library(install_programs OBJECT EXCLUDE_FROM_ALL draw.cpp translate.cpp)
+target_link_libraries(install_programs PRIVATE matiz::matiz)

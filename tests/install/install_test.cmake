@@ -1,0 +1,34 @@
+# Installs the build, moves it, and uses it as a stranger would.
+
+function(expect_output pattern)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY "${SCRATCH}" RESULT_VARIABLE code
+                  OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT code EQUAL 0 OR NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "'${ARGN}' gave ${code}, and should print '${pattern}':\n${output}")
+  endif()
+endfunction()
+
+file(REMOVE_RECURSE "${SCRATCH}")
+file(MAKE_DIRECTORY "${SCRATCH}")
+expect_output("bin/matiz" "${CMAKE_COMMAND}" --install "${BUILD}" --prefix "${SCRATCH}/first")
+set(prefix "${SCRATCH}/moved here")
+file(RENAME "${SCRATCH}/first" "${prefix}")
+
+expect_output("\"fragments\":64," "${prefix}/bin/matiz" count --size 8x8 --json
+              "${prefix}/share/doc/matiz/examples/fill.glsl")
+expect_output("complete -F _matiz matiz" "${CMAKE_COMMAND}" -E cat
+              "${prefix}/share/bash-completion/completions/matiz")
+
+set(configure "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}/project" -B project -G "${GENERATOR}"
+              "-DCMAKE_PREFIX_PATH=${prefix}" "-DCMAKE_CXX_COMPILER=${CXX}"
+              "-DCMAKE_CXX_FLAGS=${CXX_FLAGS}")
+expect_output("Generating done" ${configure})
+expect_output("" "${CMAKE_COMMAND}" --build project)
+expect_output("@fragment.*#version 300 es" project/translate)
+expect_output("^64 128 191 255\n$" project/draw)
+
+# The compiler is still found where the libraries of the back ends are not.
+expect_output("matiz::matiz needs TBB.*Generating done" ${configure}
+              -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON)
+
+file(REMOVE_RECURSE "${SCRATCH}")
