@@ -49,9 +49,7 @@ void addCommands(CLI::App& app, Request& request) {
         *app.add_subcommand(std::string(info.name), std::string(info.help))->group("Commands");
     subcommand.footer(fmt::format("Example:\n  matiz {} {}", info.name, info.example));
     subcommand.callback([&request, command] { request.command = command; });
-    OptionList options;
-    options.addFlag("--json", "One JSON object on standard output", request.json);
-    command->addOptions(options, request);
+    const OptionList options = optionsOf(*command, request);
     for (const OptionList::Option& option : options.all()) declare(subcommand, option);
   }
 }

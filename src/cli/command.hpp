@@ -46,4 +46,7 @@ class Command {
 /// In the order of `--help`.
 std::vector<std::shared_ptr<Command>> allCommands();
 
+/// The command's own, and those that every command has.
+OptionList optionsOf(Command& command, Request& request);
+
 }  // namespace matiz::cli

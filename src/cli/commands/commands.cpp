@@ -17,8 +17,16 @@ std::vector<std::shared_ptr<Command>> allCommands() {
       compileCommand(),
       captureCommand(),
       devicesCommand(),
+      completionCommand(),
   };
   // clang-format on
+}
+
+OptionList optionsOf(Command& command, Request& request) {
+  OptionList options;
+  options.addFlag("--json", "One JSON object on standard output", request.json);
+  command.addOptions(options, request);
+  return options;
 }
 
 }  // namespace matiz::cli

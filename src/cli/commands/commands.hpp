@@ -18,5 +18,6 @@ std::shared_ptr<Command> renderCommand();
 std::shared_ptr<Command> compileCommand();
 std::shared_ptr<Command> captureCommand();
 std::shared_ptr<Command> devicesCommand();
+std::shared_ptr<Command> completionCommand();
 
 }  // namespace matiz::cli
