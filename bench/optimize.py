@@ -177,7 +177,8 @@ def main() -> int:
                 saved[part] = bench.measure([ROOT / "bench/passes" / name for name in KNOWN_GAINS], part, "2560x1408")
             else:
                 corpus = Path(os.environ["MATIZ_CORPUS"]) / "shadertoy"
-                saved[part] = bench.measure(sorted(corpus.glob(f"*{options.only}*.glsl")), part)
+                shaders = [path for path in sorted(corpus.glob("*.glsl")) if options.only in path.name]
+                saved[part] = bench.measure(shaders, part)
             is_met &= summarise(part, saved[part])
             if options.save:
                 options.save.write_text(json.dumps(saved, indent=1))

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/frequency.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/words.hpp"
@@ -115,12 +116,15 @@ void addAttributes(frame::Frame& frame, frame::RenderPipeline& pipeline, frame::
       {perInstance ? "instances" : "quad", size, frame::share(std::move(bytes))})});
 }
 
-/// A table of six corners is two triangles and one of four a strip.
+/// A table that each vertex reads in its own place holds corners: six are two triangles and one of
+/// four a strip.
 uint32_t guessVertexCount(const frame::Shader& shader, uint32_t otherwise) {
   const ir::Module& module = *shader.module;
+  const analysis::Frequencies frequencies(module, shader.entry());
   uint32_t count = 0;
   ir::walkReachable(module, shader.entry().function, [&](ir::ValueId id) {
-    if (module[id].op != ir::Op::Index) return;
+    if (module[id].op != ir::Op::Index || frequencies.of(module[id].operands[1]).isUniform())
+      return;
     const ir::Type& base = module.typeOf(module[id].operands[0]);
     const ir::Type& table = base.kind == ir::TypeKind::Pointer ? module[base.element] : base;
     if (table.kind == ir::TypeKind::Array &&

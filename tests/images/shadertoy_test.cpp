@@ -48,7 +48,7 @@ class Shadertoy : public PictureTest {
   }
 };
 // corpus_test.cpp holds the GLES back end to the same pictures.
-MATIZ_ON_BACKENDS(Shadertoy, device::Backend::WebGpu);
+MATIZ_ON_BACKENDS(Shadertoy, device::Backend::WebGpu, device::Backend::Sim);
 
 TEST_P(Shadertoy, OurExamples) {
   int count = 0;

@@ -85,6 +85,37 @@ TEST(Hoist, NeverMovesLightingOrProductsOfVaryings) {
   }
 }
 
+TEST(Hoist, LeavesTheTargetOfAnAssignment) {
+  const Draft before = draftOfMainImage(
+      "  vec2 q = sin(cos(exp(vec2(iTime, 1))));\n  q.x *= sin(p.x);\n  q += p.y;\n  color = "
+      "fract(q.xyxy);\n");
+  const std::vector<Proposal> proposals = propose("hoist", before, {.proposesAll = true});
+  for (const Change& change : proposals.at(0).changes) {
+    EXPECT_TRUE(haveSameImage(before, before.with(std::array{&change})));
+  }
+}
+
+TEST(Hoist, GivesAPairThatDrawsOneTriangleWhenReadAfresh) {
+  const Draft after = rewritten(
+      "hoist", draftOfMainImage("  color = vec4(exp(sin(cos(iChannelTime[0]))) * sin(p.x));\n"));
+  EXPECT_EQ(countsOf(draftOf(after.files())).work.triangles, 1U);
+}
+
+TEST(Hoist, KeepsApartStructsOfOneNameInTwoFiles) {
+  const Draft before = draftOf({{"a.vert.wgsl", R"(struct Pair { @builtin(position) p: vec4f }
+@vertex fn vs(@location(0) position: vec3f) -> Pair { return Pair(vec4f(position, 1)); }
+)"},
+                                {"a.frag.wgsl", R"(struct Pair { a: f32, b: f32 }
+@group(0) @binding(0) var<uniform> pair: Pair;
+@fragment fn fs(@builtin(position) p: vec4f) -> @location(0) vec4f {
+  return vec4f(fract(p.x * exp(sin(cos(pair.a + pair.b)))));
+}
+)"}});
+  const Draft after = rewritten("hoist", before);
+  EXPECT_TRUE(haveSameImage(before, after));
+  EXPECT_THAT(textOf(after, ".vert.wgsl"), Not(HasSubstr("Scaffold")));
+}
+
 TEST(Hoist, WritesWgslThatTintAccepts) {
   const Draft before = draftOf({{"test.wgsl", R"(@group(0) @binding(0) var<uniform> time: f32;
 @fragment fn main(@builtin(position) p: vec4f) -> @location(0) vec4f {

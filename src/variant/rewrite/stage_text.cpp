@@ -13,6 +13,23 @@ bool isBlank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
 }
 
+/// As `x` is in `x += 1`, `x.y *= 2` and `++x`, where it is read too.
+bool isAssigned(const Tokens& tokens, Extent extent) {
+  const auto steps = [&](size_t first) {
+    const std::string_view marks = tokens.text(first, first + 2);
+    return marks == "++" || marks == "--";
+  };
+  const size_t first = tokens.at(extent.begin);
+  size_t next = tokens.at(extent.end);
+  while (tokens[next].text == "." || tokens[next].text == "[") {
+    next = tokens[next].text == "." ? next + 2 : tokens.skipGroup(next);
+  }
+  const std::string_view marks = tokens.text(next, next + 2);
+  const bool assigns = marks.size() == 2 && marks[1] == '=' &&
+                       std::string_view("+-*/%&|^").find(marks[0]) != std::string_view::npos;
+  return assigns || steps(next) || (first >= 2 && steps(first - 2));
+}
+
 }  // namespace
 
 StageText::StageText(const frame::Shader& shader, const SourceFile& file)
@@ -60,6 +77,7 @@ std::string StageText::whyNotReplace(ir::ValueId id) const {
   const std::optional<Extent> extent = extentOf(module_[id].span);
   const auto owner = owners_.find(id);
   if (!extent || owner == owners_.end()) return "it is in an included file";
+  if (isAssigned(tokens_, *extent)) return "it is the target of an assignment";
   int depth = 0;
   for (size_t i = tokens_.at(extent->begin); i < tokens_.at(extent->end) && depth >= 0; ++i) {
     const std::string_view text = tokens_[i].text;

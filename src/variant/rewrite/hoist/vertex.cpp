@@ -26,6 +26,14 @@ std::string writeVertexStage(ir::Module module, ir::EntryPoint entry) {
   return isWgsl ? wgsl::write(std::move(module)).text : glsl::write(std::move(module)).vertex;
 }
 
+std::vector<std::string_view> memberNames(const Tokens& tokens, const Statement& structure) {
+  std::vector<std::string_view> names;
+  for (size_t i = structure.first; i < structure.end; ++i) {
+    if (tokens[i + 1].text == ":") names.push_back(tokens[i].text);
+  }
+  return names;
+}
+
 /// The text of `statement` with other names, and with a writer's indents as wide as `indent`.
 std::string restyled(const Tokens& tokens, const Statement& statement, const Renaming& renaming,
                      const std::string& indent) {
@@ -209,6 +217,17 @@ class VertexEditor {
     return writeVertexStage(module_, entry);
   }
 
+  /// Whether the vertex stage has this struct already. Two WGSL files may mean different things by
+  /// one name.
+  bool hasStruct(const Tokens& tokens, const Statement& structure) const {
+    const std::string_view name = tokens.nameOf(structure);
+    const auto own = std::ranges::find_if(declarations_, [&](const Statement& declaration) {
+      return tokens_.nameOf(declaration) == name;
+    });
+    if (!isWgsl_ || sharesFile_ || own == declarations_.end()) return words_.contains(name);
+    return memberNames(tokens, structure) == memberNames(tokens_, *own);
+  }
+
   std::string workText(std::span<const TextEdit> fragmentEdits) {
     const Renaming declared = declaredInVertex(fragmentEdits);
     const std::string written = writtenWork();
@@ -221,8 +240,11 @@ class VertexEditor {
       const std::string name(tokens.nameOf(declaration));
       const bool isPreamble = word.starts_with("#version") || word == "precision" ||
                               word == "enable" || word == "diagnostic";
-      if (isPreamble || name == kScaffold || (name == "main" && !isWgsl_) ||
-          declared.contains(name) || (word == "struct" && words_.contains(name))) {
+      const bool isScaffold =
+          (name == "main" && !isWgsl_) ||
+          tokens.text(declaration.first, declaration.end).find(kScaffold) != std::string::npos;
+      if (isPreamble || isScaffold || declared.contains(name) ||
+          (word == "struct" && hasStruct(tokens, declaration))) {
         continue;
       }
       if (words_.contains(name) && !resources_.contains(name) && word != "override") {
