@@ -62,16 +62,16 @@ function includesOf(file) {
 }
 
 /**
- * The file and the project's headers that it includes, however indirectly.
+ * The file and the project's files that it includes, however indirectly.
  * @param {string} source
  */
 function withHeaders(source) {
   const files = new Set([source]);
   for (const file of files) {
     for (const name of includesOf(file)) {
-      const places = [path.dirname(file), ...INCLUDE_FOLDERS].map((at) => path.join(at, name));
+      const places = [path.dirname(file), ...INCLUDE_FOLDERS].map((at) => path.resolve(at, name));
       const header = places.find((place) => fs.existsSync(place));
-      if (header) files.add(header);
+      if (header) files.add(path.relative('.', header));
     }
   }
   return [...files];
@@ -98,18 +98,20 @@ function checkFolderOrder(files) {
 }
 
 /**
- * The sources among `files`, and for each header that none of them includes, one that does.
+ * The units that compile the sources among `files`, and one more for each header that those lack.
  * @param {string[]} files
- * @param {string[]} compiled
+ * @param {Map<string, string[]>} units what each includes
  */
-function sourcesCovering(files, compiled) {
-  const sources = files.filter((file) => file.endsWith('.cpp'));
-  const covered = new Set(sources.flatMap(withHeaders));
-  for (const header of files.filter((file) => !covered.has(file))) {
-    const source = compiled.find((candidate) => withHeaders(candidate).includes(header));
-    if (source && !sources.includes(source)) sources.push(source);
+function unitsCovering(files, units) {
+  /** @type {Set<string>} */
+  const chosen = new Set();
+  const sourcesFirst = [...files].sort((a, b) => Number(b.endsWith('.cpp')) - Number(a.endsWith('.cpp')));
+  for (const file of sourcesFirst) {
+    const holders = [...units.keys()].filter((unit) => units.get(unit)?.includes(file));
+    if (holders.length === 0) console.error(`clang-tidy: skipping ${file}, which this build leaves out`);
+    else if (!holders.some((unit) => chosen.has(unit))) chosen.add(holders[0]);
   }
-  return sources;
+  return chosen;
 }
 
 /** @param {string[]} files */
@@ -123,13 +125,11 @@ async function checkTidy(files) {
     ['.clang-tidy', ...filesUnder('.').filter((file) => file.endsWith('/.clang-tidy'))].map(read),
   ];
 
+  const ours = [...commands.keys()].filter((unit) => fs.existsSync(unit));
+  const units = new Map(ours.map((unit) => [unit, withHeaders(unit)]));
   const queue = [];
-  for (const source of sourcesCovering(files, [...commands.keys()])) {
-    if (source.startsWith('src/') && !commands.has(source)) {
-      console.error(`clang-tidy: skipping ${source}, which this build leaves out`);
-      continue;
-    }
-    const inputs = [settings, source, commands.get(source), withHeaders(source).map(read)];
+  for (const source of unitsCovering(files, units)) {
+    const inputs = [settings, source, commands.get(source), units.get(source)?.map(read)];
     const hash = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
     const receipt = path.join(TIDY_CACHE, hash);
     if (!fs.existsSync(receipt)) queue.push({ source, receipt });
@@ -140,7 +140,7 @@ async function checkTidy(files) {
   let ok = true;
   const work = async () => {
     for (const [index, { source, receipt }] of pending) {
-      console.error(`clang-tidy [${index + 1}/${queue.length}] ${source}`);
+      console.error(`clang-tidy [${index + 1}/${queue.length}] ${source.replace(/^build.lint.|.CMakeFiles.*/g, '')}`);
       if (await passes([...TIDY, source])) fs.writeFileSync(receipt, '');
       else ok = false;
     }
