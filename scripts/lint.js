@@ -114,6 +114,16 @@ function unitsCovering(files, units) {
   return chosen;
 }
 
+/**
+ * The settings of the folder that a unit's sources are in. clang-tidy would look beside the unit.
+ * @param {string} unit
+ */
+function settingsFor(unit) {
+  let folder = path.dirname(unit.replace(/^build\/lint\//, ''));
+  while (!fs.existsSync(path.join(folder, '.clang-tidy'))) folder = path.dirname(folder);
+  return `--config-file=${path.join(folder, '.clang-tidy')}`;
+}
+
 /** @param {string[]} files */
 async function checkTidy(files) {
   /** @type {{ file: string, command: string }[]} */
@@ -141,7 +151,7 @@ async function checkTidy(files) {
   const work = async () => {
     for (const [index, { source, receipt }] of pending) {
       console.error(`clang-tidy [${index + 1}/${queue.length}] ${source.replace(/^build.lint.|.CMakeFiles.*/g, '')}`);
-      if (await passes([...TIDY, source])) fs.writeFileSync(receipt, '');
+      if (await passes([...TIDY, settingsFor(source), source])) fs.writeFileSync(receipt, '');
       else ok = false;
     }
   };

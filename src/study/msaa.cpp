@@ -88,7 +88,8 @@ frame::Frame coverageOf(const frame::Frame& frame) {
   if (std::ranges::any_of(frame.renderPipelines, hasAlphaCoverage)) return frame;
   variant::Variant lighter = variant::makeVariant(frame, variant::Experiment::NoShading);
   auto* made = std::get_if<frame::Frame>(&lighter);
-  return made != nullptr ? std::move(*made) : frame;
+  if (made == nullptr) return frame;
+  return std::move(*made);
 }
 
 std::vector<SampleWork> workOfPasses(const frame::Frame& frame, const Options& options) {
