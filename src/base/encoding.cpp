@@ -97,7 +97,9 @@ std::string fromNarrow(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());
   while (!bytes.empty()) {
-    const size_t length = utf8Length(bytes);
+    const size_t ascii =
+        std::ranges::find_if(bytes, [](unsigned char c) { return c >= 0x80; }) - bytes.begin();
+    const size_t length = ascii != 0 ? ascii : utf8Length(bytes);
     if (length == 0) appendUtf8(text, static_cast<unsigned char>(bytes[0]));
     text += bytes.substr(0, length);
     bytes.remove_prefix(std::max<size_t>(length, 1));

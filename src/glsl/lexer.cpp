@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/spaces.hpp"
 #include "base/utf8.hpp"
 
 namespace matiz::glsl {
@@ -30,12 +31,6 @@ constexpr bool continuesWord(char c) {
 constexpr bool isNewline(char c) {
   return c == '\n' || c == '\r';
 }
-
-/// What web pages and editors leave in pasted code: no-break and zero-width spaces, the byte order
-/// mark, and Latin-1's no-break space.
-constexpr std::array<std::string_view, 6> kUnicodeSpaces = {
-    "\xC2\xA0", "\xE2\x80\x87", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xEF\xBB\xBF", "\xA0",
-};
 
 [[gnu::noinline]] std::string_view withoutContinuations(std::string_view text,
                                                         std::deque<std::string>& madeText) {
@@ -185,13 +180,9 @@ bool Lexer::skipComment() {
 }
 
 bool Lexer::skipUnicodeSpace() {
-  for (const std::string_view space : kUnicodeSpaces) {
-    if (text_.substr(position_).starts_with(space)) {
-      position_ += space.size();
-      return true;
-    }
-  }
-  return false;
+  const size_t length = pastedSpaceLength(text_.substr(position_));
+  position_ += length;
+  return length != 0;
 }
 
 /// Fills in a blank token where it stays, which is quicker than to copy one there.

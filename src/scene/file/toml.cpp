@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include "base/limits.hpp"
+#include "base/spaces.hpp"
 #include "base/words.hpp"
 #include "scene/file/node.hpp"
 
@@ -27,6 +28,26 @@ void checkDottedKeys(const SharedFile& file) {
       if (dots > limits::kNesting) throw Place{file, line}.error("this key is nested too deeply");
     }
   }
+}
+
+/// Pasted spaces become plain ones, but not in strings, since the name of a file may have one.
+std::string withPlainSpaces(std::string_view text) {
+  std::string plain;
+  char closer = 0;  // Of the string or comment that this is in.
+  while (!text.empty()) {
+    const char c = text.front();
+    const size_t space = closer == 0 ? pastedSpaceLength(text) : 0;
+    const std::string_view taken =
+        text.substr(0, closer == '"' && c == '\\' ? 2 : std::max<size_t>(space, 1));
+    plain += space == 0 ? taken : " ";
+    text.remove_prefix(taken.size());
+    if (c == closer) {
+      closer = 0;
+    } else if (closer == 0 && (c == '"' || c == '\'' || c == '#')) {
+      closer = c == '#' ? '\n' : c;
+    }
+  }
+  return plain;
 }
 
 Node convert(const SharedFile& file, const toml::node& from, const Name& key, uint32_t depth) {
@@ -69,6 +90,7 @@ Node convert(const SharedFile& file, const toml::node& from, const Name& key, ui
 }  // namespace
 
 Node parseToml(SourceFile file) {
+  file.text = withPlainSpaces(file.text);
   const auto shared = std::make_shared<const SourceFile>(std::move(file));
   checkDottedKeys(shared);
   try {
@@ -78,7 +100,9 @@ Node parseToml(SourceFile file) {
     if (constexpr std::string_view kLead = "Error while parsing "; message.starts_with(kLead)) {
       message.remove_prefix(kLead.size());
     }
-    throw placeOf(shared, error.source()).error("bad TOML {}", message);
+    const char* hint =
+        message.ends_with("saw ','") ? "; write 1.5 with a point, and a list as [1, 5]" : "";
+    throw placeOf(shared, error.source()).error("bad TOML {}{}", message, hint);
   }
 }
 

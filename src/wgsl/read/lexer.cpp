@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/spaces.hpp"
 #include "base/utf8.hpp"
 #include "wgsl/spelling.hpp"
 
@@ -145,8 +146,8 @@ class Lexer {
   void foreign() {
     const auto [code, bytes] = decode(0);
     if (isForeignLetter(code)) return word();
-    const bool isByteOrderMark = code == 0xFEFF && at_ == 0;
-    if (!breaksLine(code) && code != 0x200E && code != 0x200F && !isByteOrderMark) {
+    const bool isPasted = pastedSpaceLength(text_.substr(at_)) != 0;
+    if (!breaksLine(code) && code != 0x200E && code != 0x200F && !isPasted) {
       throw error(fmt::format("the character U+{:04X} has no place in WGSL", uint32_t{code}));
     }
     at_ += bytes;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/base64.hpp"
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/limits.hpp"
@@ -92,7 +93,8 @@ uint32_t componentBytesOf(const JsonValue& accessor) {
 }
 
 GltfFile::GltfFile(const SourceFile& file) : file_(file) {
-  const std::string_view text = file.text.starts_with("glTF") ? splitGlb() : file.text;
+  const std::string text =
+      file.text.starts_with("glTF") ? std::string(splitGlb()) : decodeText(file.text).value_or("");
   try {
     json_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
   } catch (const nlohmann::json::exception& error) {

@@ -9,13 +9,14 @@
 
 #include <tiny_obj_loader.h>
 
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/words.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
+#include "scene/mesh/formats/plain_text.hpp"
 #include "scene/mesh/formats/polygon.hpp"
+#include "scene/mesh/formats/scanner.hpp"
 
 namespace matiz::scene::mesh::formats {
 namespace {
@@ -56,7 +57,7 @@ class MtlReader : public tinyobj::MaterialReader {
       model_.leftOut.insert(fmt::format("the materials of the missing '{}'", path));
       return false;
     }
-    std::istringstream text(readText(path).text);
+    std::istringstream text(plainText(readText(path)).value_or(SourceFile{}).text);
     tinyobj::LoadMtl(byName, materials, &text, warning, error);
     return true;
   }
@@ -160,6 +161,21 @@ Primitive primitiveOf(const ObjPart& part, const tinyobj::attrib_t& tables) {
   return primitive;
 }
 
+/// tinyobjloader would take `1,2,3` for 1, and the rest for zeros.
+void refuseCommasInVertices(const SourceFile& file) {
+  if (file.text.find(',') == std::string::npos) return;
+  Scanner scanner(file);
+  for (std::string_view word; !(word = scanner.word()).empty();) {
+    if (word == "v" || word == "vt" || word == "vn") {
+      // A comma that ends the number does no harm.
+      if (word = scanner.word(); word.find(',') < word.size() - 1) {
+        throw scanner.error("expected a number; put spaces between numbers, not commas");
+      }
+    }
+    scanner.skipLine();
+  }
+}
+
 class ObjParser {
  public:
   explicit ObjParser(const SourceFile& file) : file_(file) {}
@@ -184,9 +200,10 @@ class ObjParser {
 
  private:
   void load(bool splitFaces) {
-    std::optional<std::string> decoded = decodeText(file_.text);
-    if (!decoded) throw inputError("it is not text, as an OBJ model is");
-    std::istringstream text(std::move(*decoded));
+    std::optional<SourceFile> plain = plainText(file_);
+    if (!plain) throw inputError("it is not text, as an OBJ model is");
+    refuseCommasInVertices(*plain);
+    std::istringstream text(std::move(plain->text));
     MtlReader mtlReader(file_.name, model_);
     std::string warning;
     std::string error;

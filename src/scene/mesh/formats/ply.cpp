@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
+#include "scene/mesh/formats/plain_text.hpp"
 #include "scene/mesh/formats/polygon.hpp"
 #include "scene/mesh/formats/scanner.hpp"
 
@@ -208,7 +209,11 @@ class PlyParser {
 }  // namespace
 
 Model parsePly(const SourceFile& file) {
-  return PlyParser(file).parse();
+  const std::string_view header =
+      std::string_view(file.text).substr(0, file.text.find("end_header"));
+  const bool isBinary = header.find("_endian") != header.npos;
+  const std::optional<SourceFile> text = isBinary ? std::nullopt : plainText(file);
+  return PlyParser(text ? *text : file).parse();
 }
 
 }  // namespace matiz::scene::mesh::formats

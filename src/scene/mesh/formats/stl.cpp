@@ -4,6 +4,7 @@
 #include "base/words.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
+#include "scene/mesh/formats/plain_text.hpp"
 #include "scene/mesh/formats/scanner.hpp"
 
 namespace matiz::scene::mesh::formats {
@@ -12,10 +13,14 @@ namespace {
 constexpr size_t kStlHeaderBytes = 80;
 constexpr size_t kFacetBytes = 50;
 
-/// A binary file's header may start with "solid" too, but its count has a zero byte.
+/// A binary file's header may start with "solid" too, but its count has a zero byte. UTF-16 has one
+/// from the start.
 bool isTextStl(const SourceFile& file) {
-  return lowerCase(Scanner(file).word().substr(0, 5)) == "solid" &&
-         std::string_view(file.text).substr(0, 512).find('\0') == std::string_view::npos;
+  const SourceFile head{file.name, file.text.substr(0, 512)};
+  if (const size_t zero = head.text.find('\0'); zero >= 4 && zero != std::string::npos)
+    return false;
+  const std::optional<SourceFile> text = plainText(head);
+  return text && lowerCase(Scanner(*text).word().substr(0, 5)) == "solid";
 }
 
 std::vector<float> readBinaryFacets(Scanner& scanner) {
@@ -59,9 +64,9 @@ std::vector<float> readTextFacets(Scanner& scanner) {
 }  // namespace
 
 Model parseStl(const SourceFile& file) {
-  Scanner scanner(file);
-  const std::vector positions =
-      isTextStl(file) ? readTextFacets(scanner) : readBinaryFacets(scanner);
+  const std::optional<SourceFile> text = isTextStl(file) ? plainText(file) : std::nullopt;
+  Scanner scanner(text ? *text : file);
+  const std::vector positions = text ? readTextFacets(scanner) : readBinaryFacets(scanner);
   return modelOf({.vertexCount = static_cast<uint32_t>(positions.size() / 3),
                   .attributes = {{std::string(kPosition), 3, toBytes(positions)}}});
 }
