@@ -5,5 +5,7 @@ add_test(NAME install
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake")
 
 # So that editors and the lint know how to read them.
-add_library(install_programs OBJECT EXCLUDE_FROM_ALL draw.cpp translate.cpp)
-target_link_libraries(install_programs PRIVATE matiz::matiz)
+foreach(program draw translate)
+  add_library(install_${program} OBJECT EXCLUDE_FROM_ALL ${program}.cpp)
+  target_link_libraries(install_${program} PRIVATE matiz::matiz)
+endforeach()

@@ -142,6 +142,7 @@ TEST_F(Formats, BadFilesAreNamed) {
        "a.ply:17:6: error: the file is cut short"},
       {"a.ply", plyHeader("ascii") + kPlyVertices + "4 0 1 2 3",
        "a.ply: the index 3 is out of range"},
+      {"a.ply", "ply\nelement face 1\nend_header\n3 0 1 2\n", "its faces have no 'property list'"},
       {"a.ply", plyHeader("binary_big_endian", 2000000000), "a.ply: the file is cut short"},
       {"a.stl", kTextStl.substr(0, 70), "a.stl:6:"},
       {"a.stl", kBinaryStl.substr(0, 100),

@@ -1,5 +1,6 @@
 // PLY: a header that lists elements and their properties, and then their values as text or bytes.
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -130,10 +131,18 @@ class PlyParser {
   void readElement(const PlyElement& element) {
     if (element.name == "tristrips")
       throw inputError("PLY's 'tristrips' are not supported; save it with faces");
+    const auto isCorners = [&](const PlyProperty& property) {
+      return element.name == "face" && property.lengthType != nullptr &&
+             property.name.starts_with("vertex_ind");
+    };
+    if (element.name == "face" && element.count > 0 &&
+        std::ranges::none_of(element.properties, isCorners)) {
+      throw inputError("its faces have no 'property list' named vertex_indices");
+    }
     for (uint32_t i = 0; i < element.count && !element.properties.empty(); ++i) {
       for (const PlyProperty& property : element.properties) {
         if (property.lengthType != nullptr) {
-          readList(property, element.name == "face" && property.name.starts_with("vertex_ind"));
+          readList(property, isCorners(property));
           continue;
         }
         const auto number = static_cast<float>(value(*property.type));
