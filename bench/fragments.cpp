@@ -94,7 +94,7 @@ bool run(std::span<char*> models) {
              "device", "simulator");
   bool agree = true;
   for (const uint32_t samples : {1, 4}) {
-    for (const float reach : {1.0F, 8.0F, 64.0F, 256.0F}) {
+    for (const float reach : {1.0F, 3.0F, 8.0F, 20.0F, 64.0F, 128.0F, 256.0F}) {
       agree &= compare(*gpu, fmt::format("{} triangles within {} px", kTriangles, reach), samples,
                        randomTriangles(reach, samples), 0);
     }

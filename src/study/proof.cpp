@@ -10,8 +10,8 @@
 namespace matiz::study {
 namespace {
 
-/// About five steps of an 8-bit channel.
-constexpr double kMostLossyError = 0.02;
+/// In the mean over the image.
+constexpr double kMostLossyError = 2.0 / 255;
 /// For each pass.
 constexpr uint64_t kHazardLanes = 4096;
 

@@ -100,11 +100,12 @@ TEST(Optimizer, DropsANewHazardThatTheImageHides) {
 }
 
 TEST(Optimizer, AllowsASmallErrorOnlyWhereAskedAndStatesIt) {
-  EXPECT_FALSE(tryReplacing(kIdle, " - 0.015").rewrites.at(0).isAccepted);
-  EXPECT_TRUE(tryReplacing(kIdle, " - 0.015", true).rewrites.empty());
-  const study::Optimization small = tryReplacing(kIdle, " - 0.015", true, {.allowsLossy = true});
+  EXPECT_FALSE(tryReplacing(kIdle, " - 0.02 * step(0.75, x)").rewrites.at(0).isAccepted);
+  EXPECT_TRUE(tryReplacing(kIdle, " - 0.02 * step(0.75, x)", true).rewrites.empty());
+  const study::Optimization small =
+      tryReplacing(kIdle, " - 0.02 * step(0.75, x)", true, {.allowsLossy = true});
   EXPECT_TRUE(small.rewrites.at(0).isAccepted);
-  EXPECT_NEAR(small.error.mean, 0.015, 0.002);
+  EXPECT_NEAR(small.error.mean, 0.005, 0.001);
   EXPECT_FALSE(
       tryReplacing(kIdle, " - 0.1", true, {.allowsLossy = true}).rewrites.at(0).isAccepted);
 }

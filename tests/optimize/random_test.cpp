@@ -10,7 +10,7 @@
 namespace matiz::test {
 namespace {
 
-constexpr uint32_t kSeeds = 24;
+constexpr uint32_t kSeeds = 64;
 constexpr uint32_t kStatements = 10;
 /// Of one rewrite in one program.
 constexpr size_t kMostChanges = 6;

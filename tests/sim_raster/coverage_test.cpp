@@ -156,6 +156,13 @@ TEST(Coverage, MakesAPointASquareOfItsSize) {
   EXPECT_THAT(screen.draw({point}, {0}), SizeIs(25));
 }
 
+TEST(Setup, RoundsTheViewportsProductBeforeItsSum) {
+  Screen screen(1, 1280);
+  // Exactly, this is at 26206.5039 steps.
+  screen.draw({{{-0x1.ae1accp-1F, 0, 0.5, 1}}, screen.pixel(0, 0), screen.pixel(9, 0)}, {0, 1, 2});
+  EXPECT_EQ(screen.geometry.vertices[0].at.x, 26206);
+}
+
 TEST(Setup, SortsTrianglesByArea) {
   Screen screen;
   for (const double area : {0.99, 1.0, 3.9, 4.0, 1023.0, 1024.0, 0.0}) {

@@ -37,8 +37,9 @@ struct ScreenAxis {
   double targetCentre;
 
   double fromPixels(double pixels) const { return (pixels - offset) / scale; }
+  /// The product is rounded before the sum, as NVIDIA's counter shows: it decides near ties.
   int32_t toSteps(float position) const {
-    const auto pixels = static_cast<float>((position * scale) + offset);
+    const float pixels = (position * static_cast<float>(scale)) + static_cast<float>(offset);
     const double low = targetCentre - kGuardBand;
     return snap(pixels > low ? std::min<double>(pixels, targetCentre + kGuardBand) : low);
   }
