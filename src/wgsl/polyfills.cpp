@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "emit/bounds.hpp"
+#include "emit/half_bits.hpp"
 #include "ir/rewrite_where.hpp"
 #include "wgsl/spelling.hpp"
 
@@ -100,26 +101,6 @@ constexpr bool lacksHalf(Op op) {
          op == Op::FrexpFraction || op == Op::FrexpExponent;
 }
 
-/// naga has no bitcast that changes the size of a component.
-ValueId bitcastHalves(const Builder& b, TypeId type, ValueId value) {
-  const Type& from = b.module().typeOf(value);
-  const Type& to = b.module()[type];
-  const bool packs = from.scalar == ScalarKind::Half;
-  const uint32_t words = std::min(from.width, to.width);
-  const TypeId bits = vectorType(ScalarKind::Uint, words);
-  const auto reinterpret = [&](TypeId as, ValueId id) {
-    return b.module()[id].type == as ? id : b.bitcast(as, id);
-  };
-  const ValueId source = packs ? b.convert(ScalarKind::Float, value) : reinterpret(bits, value);
-  std::vector<ValueId> parts(words);
-  for (uint32_t i = 0; i < words; ++i) {
-    parts[i] = packs ? b.op(Op::PackHalf2x16, {b.swizzle(source, {2 * i, (2 * i) + 1})})
-                     : b.op(Op::UnpackHalf2x16, {b.component(source, i)});
-  }
-  const ValueId whole = words == 1 ? parts[0] : b.construct(packs ? bits : kVec4, parts);
-  return packs ? reinterpret(type, whole) : b.convert(ScalarKind::Half, whole);
-}
-
 struct Polyfill {
   Op op;
   std::string_view name;
@@ -139,7 +120,8 @@ constexpr Polyfill kPolyfills[] = {
 constexpr auto kMayNeedPolyfill = [] {
   std::array<bool, std::size(kOps)> table{};
   for (const OpInfo& row : kOps) {
-    table[static_cast<size_t>(row.op)] = lacksHalf(row.op) || row.op == Op::Clamp;
+    table[static_cast<size_t>(row.op)] =
+        lacksHalf(row.op) || row.op == Op::Clamp || row.op == Op::Bitcast;
   }
   for (const Polyfill& polyfill : kPolyfills) table[static_cast<size_t>(polyfill.op)] = true;
   return table;
@@ -158,7 +140,7 @@ class Polyfiller {
     }
     if (instruction.op == Op::Bitcast &&
         module_.typeOf(operands[0]).width != module_[instruction.type].width) {
-      return bitcastHalves(builder, instruction.type, operands[0]);
+      return emit::bitcastHalves(builder, instruction.type, operands[0]);
     }
     if (instruction.op == Op::Clamp && !areInOrder(operands[1], operands[2], true)) {
       return builder.op(Op::Min, {builder.op(Op::Max, {operands[0], operands[1]}), operands[2]});

@@ -132,7 +132,11 @@ TEST(ModelCorpus, RendersAlikeWithNoOptions) {
     for (const device::Backend backend : {device::Backend::Gles, device::Backend::Sim}) {
       device::Device* other = test::sharedDevice(backend);
       if (other == nullptr) continue;
-      EXPECT_GE(frame::matchingShare(image, test::renderOn(*other, frame)), 0.99)
+      // Drivers round a mip level, each in its own way, which shows at a texture's sharp edges.
+      const bool isMipmapped = std::any_of(frame.textures.begin(), frame.textures.end(),
+                                           [](const auto& texture) { return texture.levels > 1; });
+      const double least = isMipmapped && backend == device::Backend::Sim ? 0.985 : 0.99;
+      EXPECT_GE(frame::matchingShare(image, test::renderOn(*other, frame)), least)
           << path << " on " << name(backend);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emit/bounds.hpp"
+#include "emit/half_bits.hpp"
 #include "glsl/write/limits.hpp"
 #include "glsl/write/qualifiers.hpp"
 #include "glsl/write/ranges.hpp"
@@ -173,27 +174,9 @@ class OperationLegalizer {
     const Type& from = module_.typeOf(operand);
     const Type& to = module_.typeOf(id);
     if (module_[operand].type == module_[id].type) return operand;
-    if (from.scalar != ScalarKind::Half && to.scalar != ScalarKind::Half) {
-      return reinterpret(b, to.scalar, operand);
-    }
-    const bool packs = from.scalar == ScalarKind::Half;
-    const ValueId source =
-        packs ? b.convert(ScalarKind::Float, operand) : reinterpret(b, ScalarKind::Uint, operand);
-    std::vector<ValueId> parts(std::min(from.width, to.width));
-    for (uint32_t i = 0; i < parts.size(); ++i) {
-      parts[i] = packs ? b.op(Op::PackHalf2x16, {b.swizzle(source, {2 * i, (2 * i) + 1})})
-                       : b.op(Op::UnpackHalf2x16, {b.component(source, i)});
-    }
-    const TypeId whole = vectorType(packs ? ScalarKind::Uint : ScalarKind::Float, to.width);
-    const ValueId joined = parts.size() == 1 ? parts[0] : b.construct(whole, parts);
-    return packs ? reinterpret(b, to.scalar, joined) : b.convert(ScalarKind::Half, joined);
-  }
-
-  /// Between kinds of 32 bits. A conversion between ints and uints keeps the bits.
-  ValueId reinterpret(const Builder& b, ScalarKind to, ValueId value) const {
-    const Type& from = module_.typeOf(value);
-    if (isFloat(from.scalar) == isFloat(to)) return b.convert(to, value);
-    return b.bitcast(vectorType(to, from.width), value);
+    const bool hasHalves = from.scalar == ScalarKind::Half || to.scalar == ScalarKind::Half;
+    return hasHalves ? emit::bitcastHalves(b, module_[id].type, operand)
+                     : emit::reinterpret(b, to.scalar, operand);
   }
 
   ValueId divide(const Builder& b, ValueId id) {

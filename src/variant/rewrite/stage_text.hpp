@@ -55,7 +55,9 @@ class StageText {
   std::string whyNotReplace(ir::ValueId id) const;
 
   TextEdit replace(Extent extent, std::string text) const;
-  TextEdit insert(size_t offset, std::string text) const { return replace({offset, offset}, text); }
+  TextEdit insert(size_t offset, std::string text) const {
+    return replace({offset, offset}, std::move(text));
+  }
   /// Takes the statement's lines with it, where it has them to itself.
   TextEdit remove(const Statement& statement) const;
   /// Puts `lines` before a statement, indented as it is, and braces around both if it needs them.
