@@ -4,6 +4,7 @@ project(matiz VERSION 0.1.0 DESCRIPTION "Says why a GPU pass is slow" LANGUAGES 
 option(MATIZ_COMPILER_ONLY "Build only matiz::compiler, which needs fmt and no more" OFF)
 option(MATIZ_BUILD_TESTS "Build the tests" OFF)
 option(MATIZ_BUILD_BENCH "Build the benchmarks" OFF)
+option(MATIZ_BUILD_FUZZERS "Build the libFuzzer targets; fuzz/run does" OFF)
 option(MATIZ_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -62,4 +63,8 @@ endif()
 
 if(MATIZ_BUILD_BENCH)
   add_subdirectory(bench)
+endif()
+
+if(MATIZ_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
 endif()

@@ -1,0 +1,27 @@
+# matiz_fuzzer(NAME SOURCE DEPENDENCY...) makes the program fuzz_NAME.
+function(matiz_fuzzer name source)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
+  matiz_set_warnings(fuzz_${name})
+endfunction()
+
+matiz_fuzzer(glsl glsl.cpp matiz_glsl_write matiz_wgsl)
+matiz_fuzzer(wgsl wgsl.cpp matiz_glsl_write matiz_wgsl_read)
+matiz_fuzzer(scene_file scene_file.cpp matiz_scene_file)
+matiz_fuzzer(settings settings.cpp matiz_scene)
+foreach(format gltf obj ply stl)
+  matiz_fuzzer(${format} model.cpp matiz_mesh)
+  target_compile_definitions(fuzz_${format} PRIVATE MATIZ_MODEL_FILE="model.${format}")
+endforeach()
+
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+matiz_fuzzer(capture capture.cpp matiz_scene_capture nlohmann_json::nlohmann_json PkgConfig::libzip)
+target_sources(fuzz_capture PRIVATE ../tests/capture/editable.cpp)
+target_include_directories(fuzz_capture PRIVATE ../tests)
+target_compile_definitions(
+  fuzz_capture PRIVATE MATIZ_CAPTURE="${PROJECT_SOURCE_DIR}/tests/capture/version1.matiz")
