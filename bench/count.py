@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,13 +53,17 @@ class Bench:
     def count_ms(self, shader: Path, cores: int = 2) -> float:
         return statistics.median(self.run(["count", str(shader), *SCENE], cores).ms for _ in range(self.runs))
 
+    @cached_property
+    def frame_ms(self) -> dict[Path, float]:
+        """llvmpipe's, for the shaders that take it long enough."""
+        peer = ["--backend=gles", "--device=llvmpipe"]
+        results = {shader: self.run(["profile", str(shader), *SCENE, *peer]).result for shader in self.shaders}
+        times = {shader: result["passes"][0]["time_ms"] for shader, result in results.items()}
+        return {shader: ms for shader, ms in times.items() if ms > LEAST_FRAME_MS}
+
     def speed(self) -> bool:
         ratios = []
-        for shader in self.shaders:
-            peer = self.run(["profile", str(shader), *SCENE, "--backend=gles", "--device=llvmpipe"])
-            frame_ms = peer.result["passes"][0]["time_ms"]
-            if frame_ms <= LEAST_FRAME_MS:
-                continue
+        for shader, frame_ms in self.frame_ms.items():
             ratios.append(self.count_ms(shader) / frame_ms)
             print(f"{shader.stem:28} llvmpipe {frame_ms:7.0f} ms, count {ratios[-1]:.2f} times that", flush=True)
         mean = statistics.geometric_mean(ratios)
@@ -67,9 +72,10 @@ class Bench:
         return mean <= MOST_RATIO
 
     def cores(self) -> bool:
-        gains = [self.count_ms(shader, 1) / self.count_ms(shader, 2) for shader in self.shaders[::6]]
+        gains = [self.count_ms(shader, 1) / self.count_ms(shader, 2) for shader in self.frame_ms]
         mean = statistics.geometric_mean(gains)
-        print(f"{len(gains)} shaders: two cores give {mean:.2f} times one (target: {LEAST_SPEEDUP})")
+        print(f"{len(gains)} shaders: two cores give {mean:.2f} times one, from {min(gains):.2f} to {max(gains):.2f}"
+              f" (target: {LEAST_SPEEDUP})")
         return mean >= LEAST_SPEEDUP
 
     def memory(self) -> bool:
