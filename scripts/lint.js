@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 
 const ROOT = path.resolve(fileURLToPath(import.meta.url), '../..');
 const NOT_OURS = /^(build|\.|node_modules$)/;
-const INCLUDE_FOLDERS = ['src', 'include', 'tests'];
+const INCLUDE_FOLDERS = ['src', 'include', 'tests', '.'];
 // Clang meets GCC's warning flags, and a deprecated call inside GCC 12's own std::stable_sort.
 const CLANG_FLAGS = ['-Wno-unknown-warning-option', '-Wno-deprecated-declarations'];
 const TIDY = ['clang-tidy-22', '-p', 'build/lint', '--quiet', ...CLANG_FLAGS.map((flag) => `--extra-arg=${flag}`)];
