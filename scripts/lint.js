@@ -10,7 +10,10 @@ const NOT_OURS = /^(build|\.|node_modules$)/;
 const INCLUDE_FOLDERS = ['src', 'include', 'tests', '.'];
 // Clang meets GCC's warning flags, and a deprecated call inside GCC 12's own std::stable_sort.
 const CLANG_FLAGS = ['-Wno-unknown-warning-option', '-Wno-deprecated-declarations'];
-const TIDY = ['clang-tidy-22', '-p', 'build/lint', '--quiet', ...CLANG_FLAGS.map((flag) => `--extra-arg=${flag}`)];
+const TIDY = [
+  ...['clang-tidy-22', '-p', 'build/lint', '--quiet', '--removed-arg=-fstack-reuse=none'],
+  ...CLANG_FLAGS.map((flag) => `--extra-arg=${flag}`),
+];
 const TIDY_JOBS = 2;
 /** Holds one empty file for each passed check, named by the hash of all that the check read. */
 const TIDY_CACHE = 'build/lint-cache';

@@ -151,7 +151,7 @@ class Interpreter {
 
   Facts inputFacts(ValueId id, const Global& global) const {
     const StageIo& io = global.io;
-    const Facts varying{sourceFact(Frequency::Varying, id)};
+    Facts varying{sourceFact(Frequency::Varying, id)};
     if (io.builtin == BuiltinValue::NumWorkgroups) return {sourceFact(Frequency::Uniform, id)};
     Facts affine{sourceFact(Frequency::Affine, id)};
     if (io.builtin == BuiltinValue::FragCoord && options_.hasConstantW) {

@@ -8,6 +8,7 @@
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only JSON of an invalid type would throw in failure().
 int main(int argc, char** argv) {
   using namespace matiz::cli;
   try {

@@ -55,8 +55,7 @@ ValueId expandOuterProduct(Context& context, const CallSite& call) {
   for (uint32_t i = 0; i < count; ++i) {
     columns[i] = builder.op(Op::Multiply, {column.value, builder.component(row.value, i)});
   }
-  return builder.construct(ir::matrixType(count, context.module[column.type].width),
-                           std::move(columns));
+  return builder.construct(ir::matrixType(count, context.module[column.type].width), columns);
 }
 
 template <ScalarKind From, ScalarKind To>

@@ -41,7 +41,7 @@ ValueId expandBitfield(Context& context, const CallSite& call) {
     const ValueId value = call.arguments[i].value;
     operands[i] = i < Values ? value : convert(builder, ScalarKind::Uint, value);
   }
-  return builder.op(Field, std::move(operands));
+  return builder.op(Field, operands);
 }
 
 ValueId expandFrexp(Context& context, const CallSite& call) {

@@ -19,7 +19,7 @@ ValueId fromRowMajor(const Context& context, const ir::Builder& builder, ValueId
     const TypeId part = shape.kind == TypeKind::Struct ? shape.members[i].type : shape.element;
     parts[i] = fromRowMajor(context, builder, parts[i], part);
   }
-  return builder.construct(type, std::move(parts));
+  return builder.construct(type, parts);
 }
 
 ir::Swizzle parseSwizzle(const Context& context, TypeId vector, const Token& name) {

@@ -160,7 +160,7 @@ ValueId byColumn(const ir::Builder& builder, Op op, ValueId left, ValueId right)
   for (uint32_t i = 0; i < columns.size(); ++i) {
     columns[i] = builder.op(op, {column(left, i), column(right, i)});
   }
-  return builder.construct(type, std::move(columns));
+  return builder.construct(type, columns);
 }
 
 Operand applyUnary(Context& context, const Token& symbol, const Operand& operand) {

@@ -117,7 +117,7 @@ ValueId loadParts(const ir::Builder& builder, TypeId type, std::span<const ir::G
   for (size_t i = 0; i < values.size(); ++i) {
     values[i] = loadParts(builder, shape.count != 0 ? shape.element : shape.members[i].type, parts);
   }
-  return builder.construct(type, std::move(values));
+  return builder.construct(type, values);
 }
 
 void storeParts(const ir::Builder& builder, ValueId value, std::span<const ir::GlobalId>& parts) {

@@ -59,7 +59,7 @@ ValueId Checksum::as(const Builder& builder, TypeId type) const {
     parts.reserve(shape.members.size());
     for (const Member& member : shape.members) parts.push_back(as(builder, member.type));
     if (shape.count != 0) parts.assign(shape.count, as(builder, shape.element));
-    return builder.construct(type, std::move(parts));
+    return builder.construct(type, parts);
   }
   // With an irrational factor, no whole step of a channel lands on the same colour.
   constexpr double kGoldenRatio = 0.618034;

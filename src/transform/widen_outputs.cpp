@@ -47,7 +47,7 @@ void widenOutputs(Module& module, EntryPoint& fragment) {
       parts.push_back(build.number(scalarType(narrow.scalar), i == 3 ? 1 : 0));
     }
     output = module.addGlobal(module.nameOf(output), wide);
-    build.store(output, build.construct(wide.type, std::move(parts)));
+    build.store(output, build.construct(wide.type, parts));
   }
 }
 

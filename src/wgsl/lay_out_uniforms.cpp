@@ -176,7 +176,7 @@ class UniformLayout {
       parts.push_back(
           unpack(builder, builder.index(value, builder.number(kInt, i)), shape.element));
     }
-    return builder.construct(type, std::move(parts));
+    return builder.construct(type, parts);
   }
 
   ValueId unpackArray(const Builder& builder, ValueId value, TypeId type) {

@@ -267,7 +267,7 @@ class Legalizer {
       parts.push_back(makeAtRunTime(builder, part, scalars.first(count)));
       scalars = scalars.subspan(count);
     }
-    return builder.construct(type, std::move(parts));
+    return builder.construct(type, parts);
   }
 
   FunctionId fromBits() {

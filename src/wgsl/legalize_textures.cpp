@@ -27,7 +27,7 @@ ValueId gatherNearest(const Builder& b, const TextureCall& sample, TypeId type) 
     gather.component = b.number(kInt, i);
     channels.push_back(b.component(b.texture(Op::TextureGather, gather), 3));
   }
-  return b.construct(type, std::move(channels));
+  return b.construct(type, channels);
 }
 
 /// A load can choose its level, but clamps to the edge whatever the sampler says.

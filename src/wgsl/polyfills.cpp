@@ -83,7 +83,7 @@ ValueId adjugate4(const Builder& b, ValueId m) {
     const ValueId row = b.construct(b.module().typeOf(m).element, {xyz, w});
     rows.push_back(b.let(fmt::format("row{}", i), i % 2 == 0 ? row : b.op(Op::Negate, {row})));
   }
-  return b.op(Op::Transpose, {b.construct(b.module()[m].type, std::move(rows))});
+  return b.op(Op::Transpose, {b.construct(b.module()[m].type, rows)});
 }
 
 ValueId inverse(const Builder& b, Values p) {

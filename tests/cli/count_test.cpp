@@ -55,7 +55,8 @@ TEST_F(CountCommand, StopsAnEndlessLoopAtItsLine) {
       "void mainImage(out vec4 c, vec2 p) {\n  while (p.x > 0.) p.y++;\n  c = p.xyxy;\n}\n");
   const Result result = run({"count", "spin.glsl", "--size", "8x8", "--step-limit", "5000"});
   EXPECT_EQ(result.exitCode, 2);
-  EXPECT_THAT(result.err, testing::AllOf(testing::StartsWith("spin.glsl:2:"), HasSubstr("5000 steps")));
+  EXPECT_THAT(result.err,
+              testing::AllOf(testing::StartsWith("spin.glsl:2:"), HasSubstr("5000 steps")));
 }
 
 TEST_F(CountCommand, RefusesBadOptions) {

@@ -25,9 +25,8 @@ class Validate : public ModuleTest {
     module = before;
   }
 
-  ValueId raw(Op op, TypeId type, std::vector<ValueId> operands, uint32_t immediate = 0) {
-    return b.append(
-        {.op = op, .type = type, .immediate = immediate, .operands = std::move(operands)});
+  ValueId raw(Op op, TypeId type, const std::vector<ValueId>& operands, uint32_t immediate = 0) {
+    return b.append({.op = op, .type = type, .immediate = immediate, .operands = operands});
   }
 
   ValueId global(AddressSpace space, TypeId type) {

@@ -17,7 +17,8 @@ TEST(IndirectDraws, StayInsideTheirBuffers) {
   const auto counted = [](const std::vector<uint32_t>& arguments) {
     Drawing drawing({16, 16});
     drawing.addRandom(3, 1).indirect = BufferRange{drawing.addBuffer(arguments)};
-    drawing.draw().indices = {{drawing.addBuffer<uint32_t>({0, 1, 2, 3, 0x7FFFFFFF, UINT32_MAX})}};
+    drawing.draw().indices =
+        frame::Indices{{drawing.addBuffer<uint32_t>({0, 1, 2, 3, 0x7FFFFFFF, UINT32_MAX})}};
     return drawing.count().work;
   };
   const WorkCounts wild = counted({6, 1, 0, 0, 0});

@@ -146,7 +146,7 @@ class SamplerCombiner {
         arguments.push_back(handleFor(caller, passed(call, pair)));
       });
     }
-    call.operands = std::move(arguments);
+    call.operands = arguments;
   }
 
   ValueId handleFor(FunctionId function, const Pair& pair) const {

@@ -155,7 +155,7 @@ void Helpers::applyToComponents(const Row& row, FunctionId function) {
     for (ValueId& operand : scalar.operands) operand = body.component(operand, i);
     components.push_back(row.body.empty() ? body.append(scalar) : call(body, scalar));
   }
-  body.jump(Op::Return, body.construct(module_[function].result, std::move(components)));
+  body.jump(Op::Return, body.construct(module_[function].result, components));
 }
 
 bool Helpers::mentions(std::string_view word) const {

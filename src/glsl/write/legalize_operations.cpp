@@ -133,7 +133,7 @@ class OperationLegalizer {
     // A block is no value, but its members are.
     std::vector<ValueId> members(module_[global.type].members.size());
     for (uint32_t i = 0; i < members.size(); ++i) members[i] = b.load(b.member(pointer, i));
-    return b.construct(global.type, std::move(members));
+    return b.construct(global.type, members);
   }
 
   ValueId index(const Builder& b, ValueId id) {

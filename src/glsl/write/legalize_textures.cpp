@@ -81,7 +81,7 @@ class TextureLegalizer {
     }
     if (areInPlace) return builder_.swizzle(module_[parts[0]].operands[0], Swizzle::first(width));
     const TypeId type = vectorType(module_.typeOf(parts[0]).scalar, width);
-    return builder_.construct(type, std::move(parts));
+    return builder_.construct(type, parts);
   }
 
   /// A 1D texture's `value` gains a y.
@@ -162,7 +162,7 @@ class TextureLegalizer {
       one.coordinate = builder_.op(Op::Divide, {builder_.op(Op::Add, {corner, step}), sides});
       texels.push_back(builder_.component(sample(one), channel));
     }
-    return builder_.construct(instruction_.type, std::move(texels));
+    return builder_.construct(instruction_.type, texels);
   }
 
   const Builder& builder_;

@@ -207,7 +207,7 @@ class CandidateFinder {
     }
     const auto [known, isNew] =
         values_.try_emplace({first.fact.number, value.type}, found_.values.size());
-    if (isNew) found_.values.push_back(std::move(value));
+    if (isNew) found_.values.push_back(value);
     return Feed{known->second, instancesOf(needs)};
   }
 

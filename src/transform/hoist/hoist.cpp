@@ -68,9 +68,9 @@ class Hoister {
     return builder.swizzle(value, componentsFrom(first, width));
   }
 
-  static ValueId joined(const Builder& builder, uint32_t width, std::vector<ValueId> parts) {
+  static ValueId joined(const Builder& builder, uint32_t width, const std::vector<ValueId>& parts) {
     if (parts.size() == 1) return parts[0];
-    return builder.construct(vectorType(ScalarKind::Float, width), std::move(parts));
+    return builder.construct(vectorType(ScalarKind::Float, width), parts);
   }
 
   void extendVertex() {
@@ -87,13 +87,14 @@ class Hoister {
     const Builder builder = replaceEntryFunction(module_, vertex_);
     builder.call(own);
     std::vector<ValueId> arguments;
+    arguments.reserve(work_.inputs.size());
     for (const GlobalId input : work_.inputs) {
       arguments.push_back(builder.load(*std::ranges::find_if(vertex_.outputs, [&](GlobalId output) {
         return module_[output].io.builtin == BuiltinValue::None &&
                module_[output].io.location == module_[input].io.location;
       })));
     }
-    builder.call(work_.function, std::move(arguments));
+    builder.call(work_.function, arguments);
 
     std::vector<std::vector<ValueId>> parts(packed_.varyings.size());
     for (const Piece& piece : packed_.pieces) {

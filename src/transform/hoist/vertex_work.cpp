@@ -282,7 +282,7 @@ class Copier {
     for (const GlobalId global : usedGlobals(module_, call.callee())) {
       if (module_[global].space == AddressSpace::Private) written_.push_back(module_[global].value);
     }
-    copies_[id] = builder.call(call.callee(), std::move(arguments));
+    copies_[id] = builder.call(call.callee(), arguments);
   }
 
   void inlineCall(ValueId id, size_t callee, const Builder& builder, const Context& context) {

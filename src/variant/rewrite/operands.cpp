@@ -23,7 +23,8 @@ class OperandSplitter {
     size_t depth = 0;
     for (const size_t i : outside_) {
       if (tokens_[i].text == "?" && depth++ == 0) question = i;
-      if (tokens_[i].text != ":" || depth == 0 || --depth > 0) continue;
+      if (tokens_[i].text != ":" || depth == 0) continue;
+      if (--depth > 0) continue;
       return {part(first_, question), part(question + 1, i), part(i + 1, end_)};
     }
     return {};
@@ -67,7 +68,7 @@ std::vector<Extent> spelledOperands(const StageText& text, ir::ValueId id) {
   const ir::Module& module = text.module();
   const std::optional<Extent> whole = text.extentOf(module[id].span);
   if (!whole || !StageText::isSpelledOut(module[id].span)) return {};
-  const std::vector<Extent> parts = splitAs(module[id].op, {text.tokens(), *whole});
+  std::vector<Extent> parts = splitAs(module[id].op, {text.tokens(), *whole});
 
   std::vector<ir::ValueId> operands(module[id].operands.begin(), module[id].operands.end());
   for (const ir::BlockId arm : module[id].blocks) {

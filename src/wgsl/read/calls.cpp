@@ -32,8 +32,7 @@ Operand callFunction(Context& context, const Call& call, const Symbol& callee) {
     const TypeId type = context.module[parameters[i]].type;
     values[i] = convert(context, call.arguments[i], type, "this argument").value;
   }
-  return runtimeOperand(context, context.at(call.range).call(callee.function, std::move(values)),
-                        call.range);
+  return runtimeOperand(context, context.at(call.range).call(callee.function, values), call.range);
 }
 
 Error unknownFunction(const Context& context, const Expression& callee) {

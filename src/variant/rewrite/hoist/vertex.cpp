@@ -209,7 +209,7 @@ class VertexEditor {
     for (const ir::ValueId parameter : module_[computed_.function].parameters) {
       arguments.push_back(builder.zero(module_[parameter].type));
     }
-    builder.call(computed_.function, std::move(arguments));
+    builder.call(computed_.function, arguments);
     entry.outputs = {module_.addGlobal(kScaffold, {.type = ir::kVec4,
                                                    .space = ir::AddressSpace::Output,
                                                    .io = {ir::BuiltinValue::Position}})};

@@ -36,9 +36,8 @@ class BranchProposer {
     std::vector<Plan> plans;
     ir::walkReachable(module_, text_.shader().entry().function, [&](ir::ValueId id) {
       if (cost_.runs(id) == 0) return;
-      for (Choice& choice : choicesAt(text_, id)) {
-        if (std::optional<Plan> plan = planFor(std::move(choice)))
-          plans.push_back(std::move(*plan));
+      for (const Choice& choice : choicesAt(text_, id)) {
+        if (std::optional<Plan> plan = planFor(choice)) plans.push_back(std::move(*plan));
       }
     });
     std::ranges::stable_sort(plans, std::greater(), &Plan::operations);
@@ -90,7 +89,7 @@ class BranchProposer {
     return sum;
   }
 
-  std::optional<Plan> planFor(Choice choice) const {
+  std::optional<Plan> planFor(const Choice& choice) const {
     const ir::ValueId id = choice.id;
     const std::optional<Nesting> place = text_.statementOf(id);
     if (!place || !canComeFirst(id, *place->statement)) return std::nullopt;
