@@ -21,7 +21,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 matiz_fuzzer(capture capture.cpp matiz_scene_capture nlohmann_json::nlohmann_json PkgConfig::libzip)
-target_sources(fuzz_capture PRIVATE ../tests/capture/editable.cpp)
+target_sources(fuzz_capture PRIVATE ../tests/capture/editable.cpp ../tests/support/temp_folder.cpp)
 target_include_directories(fuzz_capture PRIVATE ../tests)
 target_compile_definitions(
   fuzz_capture PRIVATE MATIZ_CAPTURE="${PROJECT_SOURCE_DIR}/tests/capture/version1.matiz")

@@ -26,10 +26,18 @@ std::string writeVertexStage(ir::Module module, ir::EntryPoint entry) {
   return isWgsl ? wgsl::write(std::move(module)).text : glsl::write(std::move(module)).vertex;
 }
 
+void addStructNames(const ir::Types& types, ir::TypeId id, Names& names) {
+  const ir::Type& type = types[id];
+  if (type.kind == ir::TypeKind::Array) addStructNames(types, type.element, names);
+  if (type.kind == ir::TypeKind::Struct) names.insert(type.name);
+  for (const ir::Member& member : type.members) addStructNames(types, member.type, names);
+}
+
 std::vector<std::string_view> memberNames(const Tokens& tokens, const Statement& structure) {
   std::vector<std::string_view> names;
   for (size_t i = structure.first; i < structure.end; ++i) {
-    if (tokens[i + 1].text == ":") names.push_back(tokens[i].text);
+    if (tokens[i + 1].text == ":" || (tokens[i + 1].text == ";" && tokens[i].text != "}"))
+      names.push_back(tokens[i].text);
   }
   return names;
 }
@@ -180,12 +188,11 @@ class VertexEditor {
         name = kScaffold;
       } else if (module_[id].space != ir::AddressSpace::Private) {
         const std::string own = nameInVertex(module_[id]);
-        if (!isWgsl_) resources_.insert({name, module_[module_[id].type].name});
+        Names linked{name};
+        if (!isWgsl_) addStructNames(module_.types, module_[id].type, linked);
+        if (!isWgsl_) resources_.insert(linked.begin(), linked.end());
         if (own.empty()) continue;
-        declared[name] = own;
-        if (const std::string& block = module_[module_[id].type].name; !block.empty() && !isWgsl_) {
-          declared[block] = block;
-        }
+        for (const std::string& each : linked) declared[each] = each == name ? own : each;
       }
     }
     for (const std::string& name : interface_.names()) declared[name] = name;
@@ -217,15 +224,19 @@ class VertexEditor {
     return writeVertexStage(module_, entry);
   }
 
-  /// Whether the vertex stage has this struct already. Two WGSL files may mean different things by
+  /// Whether the vertex stage has this struct already. Two files may mean different things by
   /// one name.
   bool hasStruct(const Tokens& tokens, const Statement& structure) const {
     const std::string_view name = tokens.nameOf(structure);
     const auto own = std::ranges::find_if(declarations_, [&](const Statement& declaration) {
       return tokens_.nameOf(declaration) == name;
     });
-    if (!isWgsl_ || sharesFile_ || own == declarations_.end()) return words_.contains(name);
-    return memberNames(tokens, structure) == memberNames(tokens_, *own);
+    if (sharesFile_) return words_.contains(name);
+    if (own != declarations_.end())
+      return memberNames(tokens, structure) == memberNames(tokens_, *own);
+    Names common;
+    addWords(work_.common, common);
+    return common.contains(name);
   }
 
   std::string workText(std::span<const TextEdit> fragmentEdits) {

@@ -28,17 +28,18 @@ void addSelect(const StageText& text, const SmallBranch& branch, Names& taken, C
   const bool isUsedOnce = branch.isChoice() || branch.ifTrue.size() + branch.ifFalse.size() == 1;
   std::string condition(text.textOf(branch.condition));
   std::string first;
-  // Among arguments, WGSL takes `a < b, c > d` for a template.
-  const bool isAmbiguous = text.isWgsl() && condition.find('>') != std::string::npos;
   if (hasEffects || !isUsedOnce) {
     const std::string name = freshName("isTaken", taken);
     first = text.style().let(name, ir::kBool, condition) + '\n';
     condition = name;
-  } else if (isAmbiguous) {
-    condition = '(' + condition + ')';
   }
+  // Among arguments, WGSL takes `a < b, c > d` for a template.
+  const auto argument = [](const std::string& value) {
+    return value.find('>') == std::string::npos ? value : '(' + value + ')';
+  };
   const auto select = [&](const std::string& no, const std::string& yes, ir::TypeId type) {
-    if (text.isWgsl()) return fmt::format("select({}, {}, {})", no, yes, condition);
+    if (text.isWgsl())
+      return fmt::format("select({}, {}, {})", no, argument(yes), argument(condition));
     if (module[type].width == 1) return fmt::format("mix({}, {}, {})", no, yes, condition);
     return fmt::format("mix({}, {}, bvec{}({}))", no, yes, module[type].width, condition);
   };
