@@ -82,6 +82,7 @@ class DeadCodeRemover {
   bool mentions(std::string_view name, size_t first, size_t end) const {
     for (size_t i = first; i < end; ++i) {
       const Token token = tokens_[i];
+      if (token.isInclude()) return true;
       if (token.text != name || (i > 0 && tokens_[i - 1].text == ".")) continue;
       const auto covers = [&](const TextEdit& edit) {
         return edit.begin <= token.begin && token.begin < edit.end;

@@ -17,6 +17,8 @@ struct Token {
 
   size_t end() const { return begin + text.size(); }
   bool isDirective() const { return text.starts_with('#'); }
+  /// What it brings in may use any name.
+  bool isInclude() const { return isDirective() && text.find("include") != text.npos; }
 };
 
 /// A statement or a declaration, as tokens [first, end).

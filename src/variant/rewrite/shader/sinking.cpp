@@ -158,6 +158,7 @@ class Sinker {
   /// From the token `first` to the end of the block, in text that does not move.
   bool isNamedOutside(const std::string& name, size_t first) const {
     for (size_t i = first; i < place_.outer->end; ++i) {
+      if (tokens_[i].isInclude()) return true;
       if (tokens_[i].text != name || tokens_[i - 1].text == ".") continue;
       const auto holds = [&](const Footprint& other) {
         return other.isNeeded && other.statement->first <= i && i < other.statement->end;
