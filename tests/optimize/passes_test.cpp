@@ -105,6 +105,25 @@ cull = "back"
   EXPECT_EQ(refusalOf("front-to-back", load(layers + "depth = { write = false }\n")), "");
 }
 
+TEST_F(Passes, AnIdleDepthWriteCanGoTogetherWithANewOrder) {
+  folder.write("late.frag",
+               "#version 300 es\nprecision highp float;\nout vec4 color;\n"
+               "void main() { color = vec4(1); gl_FragDepth = gl_FragCoord.z; }\n");
+  const Draft before = load(R"([cameras.main]
+position = [0, 0, 10]
+[[pass]]
+shader = "late.frag"
+meshes = [{ file = "sphere" }, { file = "sphere", translate = [0, 0, 4] }]
+cull = "back"
+)");
+  const std::vector<Change> rivals = propose("idle-depth", before).at(0).changes;
+  EXPECT_EQ(countsOf(before.with(std::array{&rivals.at(0)})).work.fragments,
+            countsOf(before).work.fragments);
+  const sim::PassCounts both = countsOf(before.with(std::array{&rivals.at(1)}));
+  EXPECT_LT(both.work.fragments, countsOf(before).work.fragments);
+  EXPECT_EQ(both.work.fragments, both.coveredPixels);
+}
+
 TEST_F(Passes, ResolvedSamplesAreDiscarded) {
   const std::string pass = "[[pass]]\nname = 'ball'\nmeshes = 'sphere'\nsamples = 4\n";
   const Draft before = load(pass + "store = 'store'\n");

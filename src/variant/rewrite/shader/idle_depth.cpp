@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/slice.hpp"
 #include "ir/walk.hpp"
 #include "transform/entry_point.hpp"
@@ -51,9 +53,28 @@ ir::ValueId findIdleWrite(const StageText& text, ir::GlobalId depth) {
   return areIdle ? write : ir::ValueId();
 }
 
+/// Drawn back to front, a pass gains from neither the early test nor a new order, only from both.
+void addSortedRivals(const Draft& draft, const Settings& settings, const frame::Shader& shader,
+                     Proposal& proposal) {
+  const frame::Frame& frame = draft.frame();
+  const auto runsShader = [&](const frame::Draw& draw) {
+    return frame.renderPipelines[draw.pipeline].fragment == shader;
+  };
+  for (const Proposal& sorting : proposeFrontToBack(draft, settings)) {
+    const Change& order = sorting.changes[0];
+    const auto& pass = std::get<frame::RenderPass>(frame.steps[order.adjustment->step]);
+    if (std::ranges::none_of(pass.draws, runsShader)) continue;
+    Change both = proposal.changes[0];
+    both.summary += ", and " + order.summary;
+    both.notes = order.notes;
+    both.adjustment = order.adjustment;
+    proposal.changes.push_back(std::move(both));
+  }
+}
+
 }  // namespace
 
-std::vector<Proposal> proposeIdleDepth(const Draft& draft, const Settings& /*settings*/) {
+std::vector<Proposal> proposeIdleDepth(const Draft& draft, const Settings& settings) {
   std::vector<Proposal> proposals;
   for (const StageText& text : draft.shadingStages()) {
     const ir::GlobalId depth = transform::findBuiltin(text.module(), text.shader().entry().outputs,
@@ -67,6 +88,7 @@ std::vector<Proposal> proposeIdleDepth(const Draft& draft, const Settings& /*set
     Proposal& proposal = proposals.emplace_back(Proposal{text.locate(write)});
     if (!change.edits.empty() && draft.accepts(change)) {
       proposal.changes.push_back(std::move(change));
+      addSortedRivals(draft, settings, text.shader(), proposal);
     } else {
       proposal.refusal = "this depth write changes nothing, but other code shares its text";
     }
