@@ -2,8 +2,7 @@
 
 // From text to text: GLSL or WGSL in, WGSL or GLSL ES 3.00 out.
 //
-//   const WgslShader shader = compileToWgsl({{"sky.vert", vertexText}, {"sky.frag",
-//   fragmentText}});
+//   const WgslShader shader = compileToWgsl({{"sky.vert", vertex}, {"sky.frag", fragment}});
 //
 // No file is read. What is wrong in a source, or cannot be said in the target, is an Error.
 

@@ -1,5 +1,6 @@
 #include "compiler/recognize.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -60,8 +61,7 @@ bool isWgsl(const SourceFile& file) {
         rest.starts_with("@compute"))
       return true;
     if (rest.starts_with("//")) at = text.find('\n', at);
-    if (rest.starts_with("/*")) at = text.find("*/", at);
-    if (rest.starts_with("/*") && at != text.npos) at += 2;
+    if (rest.starts_with("/*")) at = std::min(text.find("*/", at + 1), text.size()) + 2;
   }
   return false;
 }

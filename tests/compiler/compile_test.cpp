@@ -48,6 +48,9 @@ TEST(Compile, TheTextDecidesWhereTheNameDoesNot) {
   EXPECT_THAT(shader.vertex, IsEmpty());
   EXPECT_THAT(shader.fragment, AllOf(StartsWith("#version 300 es"), HasSubstr("0.375")));
   EXPECT_THAT(compileToGlsl({{"b", kVertex}}).vertex, HasSubstr("gl_Position"));
+  for (const std::string comment : {"// @vertex\n", "/* @vertex */", "/*/ @vertex */"}) {
+    EXPECT_THAT(compileToGlsl({{"c", comment + kVertex}}).vertex, HasSubstr("gl_Position"));
+  }
 }
 
 TEST(Compile, MainImageGainsAVertexStage) {
