@@ -167,7 +167,7 @@ class Interpreter {
   }
 
   void declare(ValueId id) {
-    const std::vector<ValueId>& initial = module_[id].operands;
+    const Operands& initial = module_[id].operands;
     scope_->pointers.insert_or_assign(id, Pointee{id});
     const Facts zero{{.number = module_[id].type.index}};
     contents_->insert_or_assign(id, initial.empty() ? zero : valueOf(initial[0]));

@@ -106,8 +106,8 @@ ValueId flippedFragCoord(const Builder& builder, GlobalId input) {
   return builder.construct(ir::kVec4, {x, y, read({2, 3})});
 }
 
-/// Makes what reads through the pointer `input` read `source`, a value or a pointer to one.
-void redirectReads(Module& module, ir::BlockId block, ValueId input, ValueId source) {
+/// Makes what reads through the pointer `input` take `value`.
+void replaceReads(Module& module, ir::BlockId block, ValueId input, ValueId value) {
   const auto isPointer = [&](ValueId id) {
     return module.typeOf(id).kind == ir::TypeKind::Pointer;
   };
@@ -115,8 +115,7 @@ void redirectReads(Module& module, ir::BlockId block, ValueId input, ValueId sou
     const Instruction& instruction = module[id];
     if (instruction.op != Op::Load && !isPointer(id)) return builder.keep(id);
     if (instruction.op == Op::Variable) return builder.keep(id);
-    ValueId base = instruction.operands[0];
-    if (base == input) base = isPointer(source) ? builder.load(source) : source;
+    const ValueId base = instruction.operands[0] == input ? value : instruction.operands[0];
     if (isPointer(base)) return builder.keep(id);
     // The base was a pointer and is now a value, so this becomes one too.
     return instruction.op == Op::Index ? builder.index(base, instruction.operands[1]) : base;
@@ -132,20 +131,21 @@ void convertFragCoord(Module& module, GlobalId input) {
   };
   const std::vector<FunctionId> readers = readersOfY(module, pointer);
   if (readers.empty()) return;
-  ValueId shared;
-  for (const FunctionId function : readers) {
-    if (isEntry(function)) continue;
-    if (!shared) shared = module[module.addGlobal("fragCoord", {.type = ir::kVec4})].value;
-    redirectReads(module, module[function].body, pointer, shared);
+  GlobalId shared;
+  if (!std::ranges::all_of(readers, isEntry)) {
+    shared = module.addGlobal("fragCoord", {.type = ir::kVec4});
   }
-
   for (const ir::EntryPoint& entry : module.entryPoints) {
     if (std::ranges::count(entry.inputs, input) == 0) continue;
     const Builder start(module, module.blocks.add({}));
     const ValueId flipped = flippedFragCoord(start, input);
-    if (shared) start.store(shared, flipped);
     const ir::BlockId body = module[entry.function].body;
-    redirectReads(module, body, pointer, shared ? shared : start.let("fragCoord", flipped));
+    if (shared) {
+      start.store(shared, flipped);
+      replaceGlobal(module, entry.function, input, shared);
+    } else {
+      replaceReads(module, body, pointer, start.let("fragCoord", flipped));
+    }
     const std::vector<ValueId>& prologue = module[start.block()].instructions;
     std::vector<ValueId>& list = module[body].instructions;
     list.insert(list.begin(), prologue.begin(), prologue.end());

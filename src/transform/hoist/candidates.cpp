@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "analysis/op_cost.hpp"
-#include "ir/walk.hpp"
 
 namespace matiz::transform::hoist {
 namespace {

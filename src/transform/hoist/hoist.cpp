@@ -77,7 +77,7 @@ class Hoister {
     // The work must find its variables as a fragment would, whatever the vertex stage did to them.
     for (const GlobalId id : usedGlobals(module_, vertex_.function)) {
       if (module_[id].space != AddressSpace::Private) continue;
-      const std::vector<ValueId>& initial = module_[module_[id].value].operands;
+      const Operands& initial = module_[module_[id].value].operands;
       replaceGlobal(module_, work_.function, id,
                     module_.addGlobal(module_.nameOf(id), module_[id],
                                       initial.empty() ? ValueId{} : initial[0]));
