@@ -178,9 +178,9 @@ class Node {
   MATIZ_UNARY(dFdx) MATIZ_UNARY(dFdy) MATIZ_UNARY(fwidth)
 #undef MATIZ_UNARY
 #undef MATIZ_BINARY
-      // clang-format on
 
-      Node clamp(Where where = Where::current()) const;
+  Node clamp(Where where = Where::current()) const;
+  // clang-format on
   Node clamp(const Operand& low, const Operand& high) const;
   Node refract(const Operand& normal, const Operand& eta) const;
   Node faceForward(const Operand& incident, const Operand& reference) const;

@@ -102,7 +102,8 @@ class Placer {
   /// A buffer that was read outside any Fn was read before any statement could change it.
   static bool readsBeforeAll(const NodeData& node) {
     if (!node.is(Op::Load) || node.scope != 0) return false;
-    return rootOf(dataOf(node.operands()[0])).resource().source != Source::Varying;
+    const NodeData& address = dataOf(node.operands()[0]);
+    return address.has(kMutable) && rootOf(address).resource().source != Source::Varying;
   }
 
   /// Takes a value back out of the blocks that it must not sink into.

@@ -4,7 +4,8 @@
 #include <cstring>
 #include <set>
 
-#include "base/error.hpp"
+#include <fmt/core.h>
+
 #include "ir/layout.hpp"
 
 namespace matiz::graph {

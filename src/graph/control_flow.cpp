@@ -83,15 +83,17 @@ Node addCase(const Node& statement, std::span<const Node> labels, const tsl::Sta
   return record({.op = Op::Switch, .where = old.where}, added);
 }
 
-void recordLoop(Node setup, const std::function<Node()>& condition, const tsl::Statements& body,
-                const tsl::Statements& step, std::array<Node, 4>& blocks, const Where& where) {
-  blocks[ir::kSetup] = std::move(setup);
-  blocks[ir::kTest] = recordBlock(OpenBlock::Role::LoopHeader, where, [&] {
+/// The operands of a Loop.
+std::array<Node, 4> loopBlocks(Node setup, const std::function<Node()>& condition,
+                               const tsl::Statements& body, const tsl::Statements& step,
+                               const Where& where) {
+  const auto test = [&] {
     Node value = readCondition({condition(), where}, "the condition of Loop()");
     record({.op = Op::Yield, .where = where}, {&value, 1});
-  });
-  blocks[ir::kBody] = recordBlock(OpenBlock::Role::LoopBody, where, body);
-  blocks[ir::kStep] = recordBlock(OpenBlock::Role::LoopHeader, where, step);
+  };
+  return {std::move(setup), recordBlock(OpenBlock::Role::LoopHeader, where, test),
+          recordBlock(OpenBlock::Role::LoopBody, where, body),
+          recordBlock(OpenBlock::Role::LoopHeader, where, step)};
 }
 
 Op comparisonOf(std::string_view symbol, const Where& where) {
@@ -207,7 +209,7 @@ void Loop(const LoopRange& range, const LoopBody& body, Where where) {
     const auto step = [&] {
       countsDown ? counter.subAssign({update, where}) : counter.addAssign({update, where});
     };
-    recordLoop(setup.finish(), test, [&] { body(counter); }, step, blocks, where);
+    blocks = loopBlocks(setup.finish(), test, [&] { body(counter); }, step, where);
   }
   record({.op = Op::Loop, .where = where}, blocks);
 }
@@ -215,10 +217,9 @@ void Loop(const LoopRange& range, const LoopBody& body, Where where) {
 void Loop(const std::function<Node()>& condition, const Statements& body, Where where) {
   using namespace graph;
   OpenBlock::require("Loop()", where);
-  std::array<Node, 4> blocks;
   const auto nothing = [] {};
-  recordLoop(recordBlock(OpenBlock::Role::LoopHeader, where, nothing), condition, body, nothing,
-             blocks, where);
+  Node setup = recordBlock(OpenBlock::Role::LoopHeader, where, nothing);
+  std::array<Node, 4> blocks = loopBlocks(std::move(setup), condition, body, nothing, where);
   record({.op = Op::Loop, .where = where}, blocks);
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/quantities.hpp"
 #include "graph/analysis.hpp"
 #include "graph/lower.hpp"
 #include "graph/shorthands.hpp"
@@ -93,8 +94,8 @@ class PlacementDump {
   void addValue(uint32_t value, const std::string& indent) {
     text_ += indent + lineOf(unit_, value, false);
     if (const Placement& place = places_[value]; place.uses != 0 && isComputed(unit_[value])) {
-      text_ += fmt::format("  [{}, {} use{}]", place.isTemporary ? "temporary" : "inline",
-                           place.uses, place.uses == 1 ? "" : "s");
+      text_ += fmt::format("  [{}, {}]", place.isTemporary ? "temporary" : "inline",
+                           counted(place.uses, "use"));
     }
     text_ += "\n";
     for (const uint32_t operand : unit_.operandsOf(value)) {

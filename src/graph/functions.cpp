@@ -1,8 +1,7 @@
 // Fn and Return, and conveniences, which are functions that setup calls.
 
-#include <algorithm>
-
 #include "base/limits.hpp"
+#include "base/quantities.hpp"
 #include "graph/values.hpp"
 
 namespace matiz::graph {
@@ -117,8 +116,7 @@ Node Fn::invoke(const FirstOperand& first, std::span<const Operand> arguments) c
   using namespace graph;
   const Where& where = first.where();
   if (arity_ != kAnyArity && arity_ != arguments.size()) {
-    throw errorAt(where, "this Fn takes {} argument{}, not {}", arity_, arity_ == 1 ? "" : "s",
-                  arguments.size());
+    throw errorAt(where, "this Fn takes {}, not {}", counted(arity_, "argument"), arguments.size());
   }
   checkOrder(arguments);
   if (!function_.empty()) return callFunction(function_, first, arguments);

@@ -93,6 +93,76 @@ Node dFdy(const Operand& x) {
   return negate({graph::apply(ir::Op::Ddy, "dFdy()", x), x.where()});
 }
 
+Node clamp(const Operand& x, const Operand& low, const Operand& high) {
+  return graph::apply(ir::Op::Clamp, "clamp()", x, low, high);
+}
+
+Node mix(const Operand& a, const Operand& b, const Operand& t) {
+  return graph::apply(ir::Op::Mix, "mix()", a, b, t);
+}
+
+Node step(const Operand& edge, const Operand& x) {
+  return graph::apply(ir::Op::Step, "step()", edge, x);
+}
+
+Node smoothstep(const Operand& low, const Operand& high, const Operand& x) {
+  return graph::apply(ir::Op::Smoothstep, "smoothstep()", low, high, x);
+}
+
+Node refract(const Operand& incident, const Operand& normal, const Operand& eta) {
+  return graph::apply(ir::Op::Refract, "refract()", incident, normal, eta);
+}
+
+Node faceForward(const Operand& normal, const Operand& incident, const Operand& reference) {
+  return graph::apply(ir::Op::FaceForward, "faceForward()", normal, incident, reference);
+}
+
+Node Node::clamp(const Operand& low, const Operand& high) const {
+  return tsl::clamp({*this, low.where()}, low, high);
+}
+
+Node Node::refract(const Operand& normal, const Operand& eta) const {
+  return tsl::refract({*this, normal.where()}, normal, eta);
+}
+
+Node Node::faceForward(const Operand& incident, const Operand& reference) const {
+  return tsl::faceForward({*this, incident.where()}, incident, reference);
+}
+
+Node Node::remap(const Operand& inLow, const Operand& inHigh) const {
+  return remap(inLow, inHigh, 0, 1);
+}
+
+Node Node::remap(const Operand& inLow, const Operand& inHigh, const Operand& outLow,
+                 const Operand& outHigh) const {
+  return tsl::remap({*this, inLow.where()}, inLow, inHigh, outLow, outHigh);
+}
+
+Node Node::remapClamp(const Operand& inLow, const Operand& inHigh) const {
+  return remapClamp(inLow, inHigh, 0, 1);
+}
+
+Node Node::remapClamp(const Operand& inLow, const Operand& inHigh, const Operand& outLow,
+                      const Operand& outHigh) const {
+  return tsl::remapClamp({*this, inLow.where()}, inLow, inHigh, outLow, outHigh);
+}
+
+Node Node::select(const Operand& ifTrue, const Operand& ifFalse) const {
+  return tsl::select({*this, ifTrue.where()}, ifTrue, ifFalse);
+}
+
+Node Node::mix(const Operand& a, const Operand& b) const {
+  return tsl::mix(a, b, {*this, a.where()});
+}
+
+Node Node::step(const Operand& edge) const {
+  return tsl::step(edge, {*this, edge.where()});
+}
+
+Node Node::smoothstep(const Operand& low, const Operand& high) const {
+  return tsl::smoothstep(low, high, {*this, low.where()});
+}
+
 // clang-format off
 #define MATIZ_METHOD_1(name) \
   Node Node::name(Where where) const { return tsl::name(Operand(*this, where)); }
@@ -174,76 +244,6 @@ MATIZ_METHOD_2(transformDirection)
 #undef MATIZ_BOTH_2
 #undef MATIZ_LOGIC
 #undef MATIZ_BITCAST
-    // clang-format on
-
-    Node clamp(const Operand& x, const Operand& low, const Operand& high) {
-  return graph::apply(ir::Op::Clamp, "clamp()", x, low, high);
-}
-
-Node mix(const Operand& a, const Operand& b, const Operand& t) {
-  return graph::apply(ir::Op::Mix, "mix()", a, b, t);
-}
-
-Node step(const Operand& edge, const Operand& x) {
-  return graph::apply(ir::Op::Step, "step()", edge, x);
-}
-
-Node smoothstep(const Operand& low, const Operand& high, const Operand& x) {
-  return graph::apply(ir::Op::Smoothstep, "smoothstep()", low, high, x);
-}
-
-Node refract(const Operand& incident, const Operand& normal, const Operand& eta) {
-  return graph::apply(ir::Op::Refract, "refract()", incident, normal, eta);
-}
-
-Node faceForward(const Operand& normal, const Operand& incident, const Operand& reference) {
-  return graph::apply(ir::Op::FaceForward, "faceForward()", normal, incident, reference);
-}
-
-Node Node::clamp(const Operand& low, const Operand& high) const {
-  return tsl::clamp({*this, low.where()}, low, high);
-}
-
-Node Node::refract(const Operand& normal, const Operand& eta) const {
-  return tsl::refract({*this, normal.where()}, normal, eta);
-}
-
-Node Node::faceForward(const Operand& incident, const Operand& reference) const {
-  return tsl::faceForward({*this, incident.where()}, incident, reference);
-}
-
-Node Node::remap(const Operand& inLow, const Operand& inHigh) const {
-  return remap(inLow, inHigh, 0, 1);
-}
-
-Node Node::remap(const Operand& inLow, const Operand& inHigh, const Operand& outLow,
-                 const Operand& outHigh) const {
-  return tsl::remap({*this, inLow.where()}, inLow, inHigh, outLow, outHigh);
-}
-
-Node Node::remapClamp(const Operand& inLow, const Operand& inHigh) const {
-  return remapClamp(inLow, inHigh, 0, 1);
-}
-
-Node Node::remapClamp(const Operand& inLow, const Operand& inHigh, const Operand& outLow,
-                      const Operand& outHigh) const {
-  return tsl::remapClamp({*this, inLow.where()}, inLow, inHigh, outLow, outHigh);
-}
-
-Node Node::select(const Operand& ifTrue, const Operand& ifFalse) const {
-  return tsl::select({*this, ifTrue.where()}, ifTrue, ifFalse);
-}
-
-Node Node::mix(const Operand& a, const Operand& b) const {
-  return tsl::mix(a, b, {*this, a.where()});
-}
-
-Node Node::step(const Operand& edge) const {
-  return tsl::step(edge, {*this, edge.where()});
-}
-
-Node Node::smoothstep(const Operand& low, const Operand& high) const {
-  return tsl::smoothstep(low, high, {*this, low.where()});
-}
+// clang-format on
 
 }  // namespace matiz::tsl

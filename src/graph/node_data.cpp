@@ -52,6 +52,15 @@ Node makeConstant(Type type, std::span<const double> scalars, Kind kind) {
   return Handles::adopt(data);
 }
 
+Node makeResource(std::unique_ptr<ResourceDetail> detail, Type type, Flags flags,
+                  const Where& where) {
+  return allocate({.kind = Kind::Resource,
+                   .type = type,
+                   .flags = flags,
+                   .where = where,
+                   .detail = std::move(detail)});
+}
+
 const NodeData& rootOf(const NodeData& address) {
   const NodeData* node = &address;
   while (node->is(Op::Member) || node->is(Op::Index) || node->is(Op::Swizzle)) {

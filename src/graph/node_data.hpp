@@ -165,6 +165,8 @@ struct NodeSpec {
 /// A node in no scope, which takes over `operands`. recorder.hpp makes those that have one.
 Node allocate(NodeSpec spec, std::span<Node> operands = {});
 Node makeConstant(Type type, std::span<const double> scalars, Kind kind = Kind::Constant);
+Node makeResource(std::unique_ptr<ResourceDetail> detail, Type type, Flags flags,
+                  const Where& where);
 
 /// The variable or resource that an address is a part of.
 const NodeData& rootOf(const NodeData& address);

@@ -1,4 +1,4 @@
-#include "graph/resources.hpp"
+// Uniforms, attributes, varyings, built-in values and buffers, with their atomics and barriers.
 
 #include "graph/values.hpp"
 
@@ -78,15 +78,6 @@ Node modifyAtomic(Op op, const tsl::FirstOperand& atomic, const Operand& value) 
 }
 
 }  // namespace
-
-Node makeResource(std::unique_ptr<ResourceDetail> detail, Type type, Flags flags,
-                  const Where& where) {
-  return allocate({.kind = Kind::Resource,
-                   .type = type,
-                   .flags = flags,
-                   .where = where,
-                   .detail = std::move(detail)});
-}
 
 }  // namespace matiz::graph
 
@@ -198,8 +189,10 @@ Node arrayLength(const Operand& array) {
 
 Node workgroupArray(Type element, uint32_t count, Where where) {
   using namespace graph;
-  return makeResource(named("shared_array", Source::Workgroup, where),
-                      arrayOf(element, count, where), kAddress | kMutable, where);
+  const Type type = arrayOf(element, count, where);
+  checkSize(factsOf(type), where);
+  return makeResource(named("shared_array", Source::Workgroup, where), type, kAddress | kMutable,
+                      where);
 }
 
 Node atomicLoad(const Operand& atomic) {

@@ -94,6 +94,14 @@ Node baseOf(const Node& whole, const Where& where) {
   return isAddress && !dataOf(whole).is(Op::Swizzle) ? whole : read(whole, where);
 }
 
+/// An address is written out anew at each use. An index that is one is loaded first, or a chain of
+/// look-ups would be a single address as long as the chain.
+Node indexOf(const Operand& index) {
+  Node value = asIntegers(read(index), 1, "an index", index.where());
+  if (!dataOf(value).has(kAddress) || dataOf(value).kind != Kind::Operation) return value;
+  return make({.op = Op::Load, .type = value.type(), .where = index.where()}, {&value, 1});
+}
+
 Flags partFlags(const Node& base) {
   return dataOf(base).flags & (kAddress | kMutable);
 }
@@ -160,7 +168,7 @@ Node Node::swizzle(std::string_view letters, Where where) const {
 Node Node::element(const Operand& index) const {
   using namespace graph;
   const Where& where = index.where();
-  Node operands[] = {baseOf(*this, where), asIntegers(read(index), 1, "an index", where)};
+  Node operands[] = {baseOf(*this, where), indexOf(index)};
   const ir::Type& shape = shapeOf(operands[0]);
   if (shape.count == 0 && shape.kind != TypeKind::Array) {
     throw errorAt(where, "{} has no elements", type().name());

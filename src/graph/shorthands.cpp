@@ -1,6 +1,5 @@
 #include "graph/shorthands.hpp"
 
-#include <algorithm>
 #include <numbers>
 
 #include "graph/values.hpp"

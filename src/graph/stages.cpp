@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "graph/resources.hpp"
 #include "graph/texture_slots.hpp"
 #include "graph/values.hpp"
 

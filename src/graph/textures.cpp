@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "graph/resources.hpp"
 #include "graph/texture_slots.hpp"
 #include "graph/values.hpp"
 #include "ir/typing.hpp"
@@ -56,7 +55,7 @@ class TextureAccess {
     op_ = op.value_or(data.op);
     size_t next = 0;
     for (size_t slot = 0; slot < slots_.size(); ++slot) {
-      if ((data.immediate >> slot & 1) == 0) continue;
+      if (!hasSlot(data, static_cast<TextureSlot>(slot))) continue;
       const Node& operand = data.operands()[next++];
       if (op_ == data.op || slot == kTextureSlot || slot == kLayerSlot) slots_[slot] = operand;
     }

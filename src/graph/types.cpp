@@ -15,7 +15,6 @@ static_assert(tsl::bool_ == typeOf(ir::kBool) && tsl::int_ == typeOf(ir::kInt) &
               tsl::mat3 == typeOf(ir::matrixType(3, 3)) &&
               tsl::mat4 == typeOf(ir::matrixType(4, 4)));
 
-constexpr ir::TypeId kLastFixedType = ir::matrixType(4, 4, ScalarKind::AbstractFloat);
 /// Keeps a size in bytes within 32 bits, however the scalars are padded.
 constexpr uint64_t kMostScalars = uint64_t{1} << 27;
 
@@ -48,6 +47,7 @@ void addPart(TypeFacts& whole, Type part, uint32_t times, const Where& where) {
   }
   whole.depth = std::max(whole.depth, facts.depth + 1);
   whole.scalars += facts.scalars * times;
+  whole.members += facts.members;
   whole.hasBool |= facts.hasBool;
   whole.hasAtomic |= facts.hasAtomic;
   if (whole.depth > limits::kNesting) {
@@ -55,6 +55,9 @@ void addPart(TypeFacts& whole, Type part, uint32_t times, const Where& where) {
   }
   if (whole.scalars > kMostScalars) {
     throw errorAt(where, "this type has more than {} scalars", kMostScalars);
+  }
+  if (whole.members > limits::kScalarsPerValue) {
+    throw errorAt(where, "this type has more than {} members", limits::kScalarsPerValue);
   }
 }
 
@@ -66,7 +69,7 @@ const ir::Types& fixedTypes() {
 }
 
 bool isFixed(Type type) {
-  return Handles::id(type) <= kLastFixedType;
+  return Handles::id(type).index < ir::kFixedTypeCount;
 }
 
 const ir::Type& shapeOf(Type type) {
@@ -95,6 +98,12 @@ Type textureType(const ir::TextureType& texture) {
   return declare({}, [&](Registry& all) { return all.types.texture(texture); });
 }
 
+void checkSize(const TypeFacts& facts, const Where& where) {
+  if (facts.scalars <= limits::kScalarsPerValue) return;
+  throw errorAt(where, "only a storage buffer, read by element(), can have more than {} scalars",
+                limits::kScalarsPerValue);
+}
+
 void checkValueType(Type type, const Where& where) {
   const TypeFacts facts = factsOf(type);
   if (facts.hasAtomic) {
@@ -103,9 +112,7 @@ void checkValueType(Type type, const Where& where) {
   }
   if (facts.isUnsized) throw errorAt(where, "{} is no value: take an element()", type.name());
   if (facts.scalars == 0) throw errorAt(where, "{} is no value", type.name());
-  if (facts.scalars > limits::kScalarsPerValue) {
-    throw errorAt(where, "a value cannot have more than {} scalars", limits::kScalarsPerValue);
-  }
+  checkSize(facts, where);
 }
 
 }  // namespace matiz::graph
@@ -145,7 +152,7 @@ Type struct_(const std::vector<Member>& members, std::string_view name, Where wh
   using namespace graph;
   checkName(name, where);
   if (members.empty()) throw errorAt(where, "a struct needs a member");
-  TypeFacts facts;
+  TypeFacts facts{.members = members.size()};
   std::vector<ir::Member> list;
   list.reserve(members.size());
   for (const Member& member : members) {

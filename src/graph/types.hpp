@@ -14,6 +14,7 @@ using ir::TypeKind;
 struct TypeFacts {
   uint32_t depth = 0;
   uint64_t scalars = 0;
+  uint64_t members = 0;  ///< Those of an array's elements count once.
   bool hasBool = false;
   bool hasAtomic = false;
   bool isUnsized = false;
@@ -41,6 +42,8 @@ constexpr Type vectorOf(ScalarKind kind, uint32_t width) {
 Type arrayType(Type element, uint32_t count, const Where& where);
 Type textureType(const ir::TextureType& texture);
 
+/// Refuses a type that is too large for anything but a storage buffer.
+void checkSize(const TypeFacts& facts, const Where& where);
 /// Refuses a type that no variable, uniform or parameter can have.
 void checkValueType(Type type, const Where& where);
 

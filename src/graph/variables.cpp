@@ -57,6 +57,14 @@ void Node::assign(const Operand& value) const {
   graph::store(*this, graph::read(value), value.where());
 }
 
+void Node::increment(Where where) const {
+  addAssign({1, where});
+}
+
+void Node::decrement(Where where) const {
+  subAssign({1, where});
+}
+
 // clang-format off
 #define MATIZ_COMPOUND(name) \
   void Node::name##Assign(const Operand& value) const { graph::update(*this, tsl::name, value); }
@@ -64,14 +72,6 @@ MATIZ_COMPOUND(add) MATIZ_COMPOUND(sub) MATIZ_COMPOUND(mul) MATIZ_COMPOUND(div) 
 MATIZ_COMPOUND(bitAnd) MATIZ_COMPOUND(bitOr) MATIZ_COMPOUND(bitXor)
 MATIZ_COMPOUND(shiftLeft) MATIZ_COMPOUND(shiftRight)
 #undef MATIZ_COMPOUND
-    // clang-format on
-
-    void Node::increment(Where where) const {
-  addAssign({1, where});
-}
-
-void Node::decrement(Where where) const {
-  subAssign({1, where});
-}
+// clang-format on
 
 }  // namespace matiz::tsl

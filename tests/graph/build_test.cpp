@@ -288,6 +288,13 @@ TEST(Depth, OfCallsAndConveniencesTakesNoStack) {
   EXPECT_GT(graph::lower(shaded(chain)).module.instructions.size(), 60'000);
 }
 
+TEST(Depth, OfLookUpsAddsOneLoadForEach) {
+  const Node table = uniformArray("table", arrayOf(int_, 4), 4);
+  Node index = int_(kOne);
+  for (int i = 0; i < 12; ++i) index = table[index][index];
+  EXPECT_LT(graph::lower(shaded(index)).module.instructions.size(), 100);
+}
+
 TEST(Depth, OfBlocksIsLimited) {
   const auto chainOfBranches = [] {
     IfChain chain = If(kYes, [] {});

@@ -139,6 +139,16 @@ TEST_F(GraphOnDevice, UniformsArriveWithTheirDefaults) {
               ElementsAre(1, 3, 4, 7));
 }
 
+TEST_F(GraphOnDevice, ATableIndexesItself) {
+  const Node next = uniformArray("next", {int_(2), 0, 3, 1});
+  const Node walked = run([&] {
+    Node at = int_(kZero).toVar();
+    Loop(3, [&] { at.assign(next[next[next[at]]]); });
+    return at;
+  });
+  EXPECT_THAT(valueOf(vec2(next[next[int_(kZero)]], walked)), ElementsAre(3, 2));
+}
+
 TEST_F(GraphOnDevice, VaryingsAreInterpolated) {
   // The covering triangle's second vertex is four pixels to the right of its first.
   const Node x = varying(float_(vertexIndex & 1) * 4);

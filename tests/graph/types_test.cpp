@@ -66,6 +66,20 @@ TEST(Errors, NameANumberThatDoesNotFit) {
   EXPECT_REFUSED(kOne * 1e39, "does not fit the type float");
 }
 
+TEST(Errors, NameATypeThatIsTooLarge) {
+  EXPECT_REFUSED(array(float_, UINT32_MAX), "more than 134217728 scalars");
+  EXPECT_REFUSED(storage("data", arrayOf(vec4, 1 << 16), 1 << 16), "more than 134217728 scalars");
+  EXPECT_REFUSED(uniformArray("lights", vec4, 1 << 20), "only a storage buffer");
+  EXPECT_REFUSED(workgroupArray(atomicOf(uint_), 1 << 21), "only a storage buffer");
+  EXPECT_REFUSED(storage("data", float_, 1 << 21).toVar(), "only a storage buffer");
+  Type deep = float_;
+  for (int i = 0; i < 256; ++i) deep = arrayOf(deep, 1);
+  EXPECT_REFUSED(arrayOf(deep, 1), "nested more than 256");
+  Type wide = float_;
+  for (int i = 0; i < 19; ++i) wide = struct_({{"a", wide}, {"b", wide}});
+  EXPECT_REFUSED(struct_({{"a", wide}, {"b", wide}}), "more than 1048576 members");
+}
+
 TEST(Errors, NameAMisplacedStatement) {
   EXPECT_REFUSED(If(kYes, [] {}), "inside an Fn");
   EXPECT_REFUSED(run([] { kOne.assign(2); }), "read-only");
