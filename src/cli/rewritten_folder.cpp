@@ -12,8 +12,8 @@
 #include "scene/file/write.hpp"
 #include "scene/mesh/read.hpp"
 #include "scene/uniform_file.hpp"
-#include "variant/edit.hpp"
 #include "variant/rewrite/diff.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::cli {
 namespace {

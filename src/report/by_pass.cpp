@@ -1,6 +1,5 @@
 #include "report/by_pass.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <set>
 

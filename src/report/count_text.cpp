@@ -266,16 +266,8 @@ std::string reachOf(const study::HazardCount& hazard) {
 }  // namespace
 
 std::string describe(const study::HazardCount& hazard) {
-  constexpr std::array kWhat{"a square root outside its domain",
-                             "a power outside its domain",
-                             "a logarithm of zero or less",
-                             "an inverse function outside its domain",
-                             "a zero vector to normalize",
-                             "a division by zero",
-                             "an index out of range",
-                             "a derivative or a mip choice while part of their quad was elsewhere"};
   return fmt::format("{} met {}, first at {}{}{}.{}", counted(hazard.hazard.lanes, "lane"),
-                     kWhat.at(static_cast<size_t>(hazard.hazard.kind)), exampleInvocation(hazard),
+                     study::whatLanesMet(hazard.hazard.kind), exampleInvocation(hazard),
                      hazard.example.empty() ? "" : ": ", hazard.example, reachOf(hazard));
 }
 

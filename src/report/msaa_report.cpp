@@ -73,8 +73,7 @@ std::string recommendation(const study::MsaaStudy& study) {
   if (study.advice == Advice::DoesNotFit) {
     return fmt::format(
         "Do not use 4 samples: the attachments take {}, and the budget is {}. Use narrower "
-        "formats, "
-        "a smaller target, or anti-aliasing in a later pass.",
+        "formats, a smaller target, or anti-aliasing in a later pass.",
         megabytes(study.totalBytes.four), megabytes(*study.memoryBudget));
   }
   const std::string cost =

@@ -26,8 +26,7 @@ std::string paceEvidence(const study::PaceVerdict& pace) {
           : fmt::format("{} of the {} frames before the capture", pace.slowFrames, pace.frames);
   return fmt::format(
       "{} took about {} ms each, with {} ms of script, {:.0f} draw call{} and {:.0f} kB of "
-      "uploads. "
-      "The passes take {} ms on this device.",
+      "uploads. The passes take {} ms on this device.",
       which, milliseconds(frame.intervalMs), milliseconds(frame.scriptMs), frame.draws,
       frame.draws == 1 ? "" : "s", frame.uploadBytes / 1000, milliseconds(pace.gpuMs));
 }

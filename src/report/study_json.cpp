@@ -101,7 +101,7 @@ Json toJson(std::span<const study::ViewTime> views) {
 }
 
 Json toJson(const study::Calibration& calibration) {
-  const auto rates = [](const study::Throughput& rate) -> Json {
+  const auto rates = [](const sim::Rates& rate) -> Json {
     return {{"flops_per_second", rate.flopsPerSecond},
             {"bytes_per_second", rate.bytesPerSecond},
             {"balance", rate.balance()}};

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
-#include "report/terminal.hpp"
 
 namespace matiz::report {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "report/text.hpp"
+#include "report/terminal.hpp"
 
 namespace matiz::report {
 

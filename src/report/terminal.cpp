@@ -16,8 +16,14 @@ std::string paint(std::string_view text, Emphasis emphasis, const TextStyle& sty
 }
 
 std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  std::string safe;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    // U+0080 to U+009F are controls too, and one of them stands for the escape and its bracket.
+    const bool isWideControl = byte >= 0x80 && byte < 0xA0 && safe.ends_with('\xC2');
+    if (isWideControl) safe.pop_back();
+    safe += byte < ' ' || byte == 0x7F || isWideControl ? ' ' : c;
+  }
   return safe;
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "report/text.hpp"
-
 namespace matiz::report {
+
+struct TextStyle {
+  bool color = false;
+};
 
 enum class Emphasis : uint8_t { Strong, Faint, Good, Warning };
 

@@ -9,7 +9,6 @@
 #include "report/advice.hpp"
 #include "report/count_report.hpp"
 #include "report/pace_report.hpp"
-#include "report/terminal.hpp"
 
 namespace matiz::report {
 namespace {
@@ -114,8 +113,8 @@ std::string materials(const PassDiagnosis& pass, const TextStyle& style) {
   }
   std::string text = heading("Materials, by the share of the time that goes with each", style);
   for (const auto& [name, pipeline, calls, share] : pass.materials) {
-    const std::string detail = fmt::format("({:.0f}% to {:.0f}%), {} call{}", 100 * share.low,
-                                           100 * share.high, calls, calls == 1 ? "" : "s");
+    const std::string detail = fmt::format("({:.0f}% to {:.0f}%), {}", 100 * share.low,
+                                           100 * share.high, counted(calls, "call"));
     text += fmt::format("  {:>3.0f}%  {:<{}}  {}\n", 100 * share.value, printable(name), nameWidth,
                         paint(detail, Emphasis::Faint, style));
   }
@@ -203,7 +202,7 @@ std::string text(std::span<const study::ViewTime> views, const TextStyle& style)
 }
 
 std::string text(const study::Calibration& calibration) {
-  const auto line = [](std::string_view work, const study::Throughput& rate) {
+  const auto line = [](std::string_view work, const sim::Rates& rate) {
     return fmt::format("  {:<9}{:>10.1f} GFLOP/s{:>9.1f} GB/s, balance {:.1f} operations a byte\n",
                        work, rate.flopsPerSecond / 1e9, rate.bytesPerSecond / 1e9, rate.balance());
   };
@@ -222,13 +221,13 @@ std::string text(std::span<const scene::Assumption> assumed, const TextStyle& st
   size_t nameWidth = 0;
   size_t valueWidth = 0;
   for (const scene::Assumption& assumption : assumed) {
-    nameWidth = std::max(nameWidth, assumption.name.size());
-    valueWidth = std::max(valueWidth, assumption.value.size());
+    nameWidth = std::max(nameWidth, characterCount(assumption.name));
+    valueWidth = std::max(valueWidth, characterCount(assumption.value));
   }
   std::string text = paint("Assumed:", Emphasis::Strong, style) + "\n";
   for (const auto& [name, value, option] : assumed) {
-    text += fmt::format("  {:<{}}  {:<{}}  {}\n", name, nameWidth, value, valueWidth,
-                        paint(option, Emphasis::Faint, style));
+    text += fmt::format("  {:<{}}  {:<{}}  {}\n", printable(name), nameWidth, printable(value),
+                        valueWidth, paint(printable(option), Emphasis::Faint, style));
   }
   return text;
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "device/device.hpp"
+#include "report/terminal.hpp"
 #include "scene/scene.hpp"
 #include "study/calibrate.hpp"
 #include "study/diagnose.hpp"
@@ -11,10 +12,6 @@
 #include "study/views.hpp"
 
 namespace matiz::report {
-
-struct TextStyle {
-  bool color = false;
-};
 
 // Each gives whole lines. A command prints its result, then the device, then what was assumed.
 std::string text(const study::Profile& profile, const TextStyle& style);

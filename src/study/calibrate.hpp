@@ -8,13 +8,11 @@
 
 namespace matiz::study {
 
-/// The most that one kind of work gets out of a device.
-using Throughput = sim::Rates;
-
-/// The two differ widely on a GPU that rasterises on only part of the chip.
+/// The most that each kind of work gets out of a device. The two differ widely on a GPU that
+/// rasterises on only part of the chip.
 struct Calibration {
-  std::optional<Throughput> compute;  ///< Nothing where the back end has no compute stage.
-  Throughput fragment;
+  std::optional<sim::Rates> compute;  ///< Nothing where the back end has no compute stage.
+  sim::Rates fragment;
 };
 
 Calibration calibrate(device::Device& device, const Options& options = {});

@@ -20,6 +20,19 @@ std::string_view name(HazardCount::Reach reach) {
   return kNames[static_cast<size_t>(reach)];
 }
 
+std::string_view whatLanesMet(sim::HazardKind kind) {
+  constexpr std::string_view kPhrases[] = {
+      "a square root outside its domain",
+      "a power outside its domain",
+      "a logarithm of zero or less",
+      "an inverse function outside its domain",
+      "a zero vector to normalize",
+      "a division by zero",
+      "an index out of range",
+      "a derivative or a mip choice while part of their quad was elsewhere"};
+  return kPhrases[static_cast<size_t>(kind)];
+}
+
 sim::Simulation runSimulator(const frame::Frame& frame, sim::Options simulation,
                              const Options& options) {
   using Clock = std::chrono::steady_clock;
@@ -33,13 +46,8 @@ sim::Simulation runSimulator(const frame::Frame& frame, sim::Options simulation,
 }
 
 Count count(const frame::Frame& frame, sim::Options simulation, const Options& options) {
-  const sim::DeviceProfile profile = simulation.profile;
-  return interpret(frame, runSimulator(frame, std::move(simulation), options).counts, profile);
-}
-
-Count interpret(const frame::Frame& frame, sim::FrameCounts counts,
-                const sim::DeviceProfile& profile) {
-  Count result{profile};
+  Count result{simulation.profile};
+  sim::FrameCounts counts = runSimulator(frame, std::move(simulation), options).counts;
   result.passes.reserve(counts.passes.size());
   for (sim::PassCounts& counted : counts.passes) {
     PassCount& pass = result.passes.emplace_back(PassCount{std::move(counted)});
@@ -54,7 +62,7 @@ Count interpret(const frame::Frame& frame, sim::FrameCounts counts,
       pass.bytesRequested += traffic.requested;
       pass.bytesMoved += traffic.moved;
     }
-    pass.hypothesis = hypothesize(pass.counts, pass.isCompute, profile);
+    pass.hypothesis = hypothesize(pass.counts, pass.isCompute, result.profile);
     countByLine(pass);
   }
   traceHazards(frame, result.passes);

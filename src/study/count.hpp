@@ -59,6 +59,8 @@ struct HazardCount {
 };
 
 std::string_view name(HazardCount::Reach reach);
+/// Follows "3 lanes met": "a division by zero".
+std::string_view whatLanesMet(sim::HazardKind kind);
 
 struct PassCount {
   sim::PassCounts counts;
@@ -88,9 +90,5 @@ sim::Simulation runSimulator(const frame::Frame& frame, sim::Options simulation,
 
 /// Needs no device. An endless loop is an input Error.
 Count count(const frame::Frame& frame, sim::Options simulation = {}, const Options& options = {});
-
-/// The same for counts of `frame` that are already there.
-Count interpret(const frame::Frame& frame, sim::FrameCounts counts,
-                const sim::DeviceProfile& profile);
 
 }  // namespace matiz::study

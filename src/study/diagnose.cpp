@@ -102,7 +102,7 @@ class Diagnoser {
     const auto [known, isNew] = guessIsolators_.try_emplace(&guess);
     if (isNew) {
       frame::Frame frame = guess.makeFrame();
-      if (!findEndlessLoops(device_, {&frame, 1}, options_).front()) {
+      if (!findEndlessLoop(device_, frame, options_)) {
         known->second = std::make_unique<Isolator>(device_, std::move(frame));
       }
     }

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "frame/passes.hpp"
 #include "variant/loop_probe.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::study {
 namespace {
@@ -128,8 +129,13 @@ std::vector<std::optional<EndlessLoop>> findEndlessLoops(device::Device& device,
   return found;
 }
 
+std::optional<EndlessLoop> findEndlessLoop(device::Device& device, const frame::Frame& frame,
+                                           const Options& options) {
+  return findEndlessLoops(device, {&frame, 1}, options).front();
+}
+
 void requireLoopsEnd(device::Device& device, const frame::Frame& frame, const Options& options) {
-  const std::optional<EndlessLoop> loop = findEndlessLoops(device, {&frame, 1}, options).front();
+  const std::optional<EndlessLoop> loop = findEndlessLoop(device, frame, options);
   if (!loop) return;
   throw Error(
       Error::Kind::Input,

@@ -23,6 +23,9 @@ std::vector<std::optional<EndlessLoop>> findEndlessLoops(device::Device& device,
                                                          std::span<const frame::Frame> frames,
                                                          const Options& options);
 
+std::optional<EndlessLoop> findEndlessLoop(device::Device& device, const frame::Frame& frame,
+                                           const Options& options);
+
 /// Throws an input Error at such a loop.
 void requireLoopsEnd(device::Device& device, const frame::Frame& frame, const Options& options);
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "study/guard.hpp"
-#include "study/stopwatch.hpp"
+#include "study/timed_frames.hpp"
 
 namespace matiz::study {
 namespace {
@@ -64,22 +64,15 @@ void weighGroups(device::Device& device, const frame::Frame& frame,
   }
   frames.insert(frames.begin(), frame);
 
-  const auto loaded = device.loadAll(frames);
-  std::vector<Stopwatch::Subject> subjects;
-  subjects.reserve(loaded.size());
-  for (const auto& one : loaded) subjects.push_back(one.get());
-  Stopwatch stopwatch(device, options, kShareOfBudget);
-  const auto isPrecise = [&](Stopwatch::Subject subject) {
-    const Estimate ratio = stopwatch.ratio(subject, subjects.front());
+  TimedFrames timed(device, frames, options, kShareOfBudget);
+  timed.sampleUntil([&](size_t index) {
+    const Estimate ratio = timed.ratio(index, 0);
     return ratio.high - ratio.low <= kWantedShareWidth;
-  };
-  do {
-    stopwatch.sample(subjects);
-  } while (!std::ranges::all_of(subjects, isPrecise) && stopwatch.hasTimeLeft());
+  });
 
   const auto rest = [](double ratio) { return std::clamp(1 - ratio, 0.0, 1.0); };
   for (size_t i = 0; i < groups.size(); ++i) {
-    const Estimate ratio = stopwatch.ratio(subjects[i + 1], subjects.front());
+    const Estimate ratio = timed.ratio(i + 1, 0);
     for (MaterialShare& material : groups[i]) {
       material.share = {rest(ratio.value), rest(ratio.high), rest(ratio.low)};
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <set>
 
 #include "base/error.hpp"
@@ -11,7 +10,7 @@
 #include "sim/memory/attachments.hpp"
 #include "study/count.hpp"
 #include "study/guard.hpp"
-#include "study/isolate.hpp"
+#include "study/profile.hpp"
 #include "variant/experiment.hpp"
 
 namespace matiz::study {
@@ -120,61 +119,13 @@ std::vector<SampleWork> workOfPasses(const frame::Frame& frame, const Options& o
   return passes;
 }
 
-/// Two frames timed in the same rounds, so that a drifting clock favours neither.
-class TimedPair {
- public:
-  TimedPair(device::Device& device, const BySamples<frame::Frame>& frames, const Options& options,
-            double share)
-      : loaded_(device.loadAll(std::array{frames.one, frames.four})),
-        subjects_{loaded_[0].get(), loaded_[1].get()},
-        stopwatch_(device, options, share) {
-    do {
-      stopwatch_.sample(subjects_);
-    } while (!isPrecise() && stopwatch_.hasTimeLeft());
-  }
-
-  BySamples<Estimate> frameMs() const {
-    return {stopwatch_.frameMs(subjects_[0]), stopwatch_.frameMs(subjects_[1])};
-  }
-  BySamples<Estimate> passMs(size_t pass) const {
-    return {stopwatch_.passMs(subjects_[0], pass), stopwatch_.passMs(subjects_[1], pass)};
-  }
-  bool usedWallClock() const { return stopwatch_.notes().usedWallClock; }
-
- private:
-  bool isPrecise() const {
-    const Estimate ratio = stopwatch_.ratio(subjects_[1], subjects_[0]);
-    return stopwatch_.notes().rounds >= 21 && ratio.high - ratio.low <= 0.01 * ratio.value;
-  }
-
-  std::vector<std::unique_ptr<device::LoadedFrame>> loaded_;
-  std::array<Stopwatch::Subject, 2> subjects_;
-  Stopwatch stopwatch_;
-};
-
 void timePasses(MsaaStudy& study, device::Device& device, const BySamples<frame::Frame>& frames,
                 const Options& options) {
-  options.progress("building pipelines");
-  const size_t count = study.passes.size();
-  // A software driver's timestamps can be right for one kind of pass and wrong for the next.
-  const bool distrustsPasses = count > 1 && device.info().software;
-  const double share = distrustsPasses ? 1 / static_cast<double>(count + 1) : 1;
-  const TimedPair whole(device, frames, options, share);
-  study.frameMs = whole.frameMs();
-
-  const bool timesEachAlone = distrustsPasses || (count > 1 && whole.usedWallClock());
-  Isolator one(device, frames.one);
-  Isolator four(device, frames.four);
-  const BySamples<std::vector<size_t>> steps{frame::passSteps(frames.one),
-                                             frame::passSteps(frames.four)};
-  for (size_t i = 0; i < count; ++i) {
-    if (!timesEachAlone) {
-      study.passes[i].ms = whole.passMs(i);
-      continue;
-    }
-    const BySamples<frame::Frame> alone{one.isolate(steps.one[i]).frame,
-                                        four.isolate(steps.four[i]).frame};
-    study.passes[i].ms = TimedPair(device, alone, options, share).passMs(0);
+  const std::vector<Profile> times =
+      profileTogether(device, std::array{frames.one, frames.four}, options, 1);
+  study.frameMs = {times[0].frameMs, times[1].frameMs};
+  for (size_t i = 0; i < study.passes.size(); ++i) {
+    study.passes[i].ms = {times[0].passes[i].ms, times[1].passes[i].ms};
   }
 }
 

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "study/profile.hpp"
+#include "device/device.hpp"
+#include "study/options.hpp"
+#include "study/statistics.hpp"
 
 namespace matiz::study {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <memory>
 
 #include "base/error.hpp"
 #include "study/guard.hpp"
 #include "study/mediump.hpp"
 #include "study/proof.hpp"
+#include "study/timed_frames.hpp"
 #include "variant/rewrite/diff.hpp"
 #include "variant/rewrite/uniform_values.hpp"
 
@@ -33,24 +33,16 @@ struct Race {
 Race race(device::Device& device, const frame::Frame& baseline, std::vector<frame::Frame> rivals,
           const Options& options) {
   rivals.insert(rivals.begin(), baseline);
-  const auto loaded = device.loadAll(rivals);
-  std::vector<Stopwatch::Subject> subjects(loaded.size());
-  std::ranges::transform(loaded, subjects.begin(), [](const auto& frame) { return frame.get(); });
-  Stopwatch stopwatch(device, options, 0.5);
-  const auto isDecided = [&](Stopwatch::Subject rival) {
-    const Estimate speedup = stopwatch.ratio(subjects[0], rival);
-    return speedup.high < kLeastSpeedup ||
+  TimedFrames timed(device, rivals, options, 0.5);
+  timed.sampleUntil([&](size_t rival) {
+    const Estimate speedup = timed.ratio(0, rival);
+    return rival == 0 || speedup.high < kLeastSpeedup ||
            (speedup.low > kLeastSpeedup && speedup.high < speedup.low * kSpeedupPrecision);
-  };
-  do {
-    stopwatch.sample(subjects);
-  } while (stopwatch.hasTimeLeft() &&
-           !std::all_of(subjects.begin() + 1, subjects.end(), isDecided));
-
-  Race result{stopwatch.frameMs(subjects[0])};
-  for (size_t i = 1; i < subjects.size(); ++i) {
-    result.ms.push_back(stopwatch.frameMs(subjects[i]));
-    result.speedups.push_back(stopwatch.ratio(subjects[0], subjects[i]));
+  });
+  Race result{timed.frameMs(0)};
+  for (size_t i = 1; i < rivals.size(); ++i) {
+    result.ms.push_back(timed.frameMs(i));
+    result.speedups.push_back(timed.ratio(0, i));
   }
   return result;
 }
@@ -70,7 +62,6 @@ void describe(const Change& change, RewriteResult& result) {
   result.summary = change.summary;
   result.details = change.details;
   result.notes = change.notes;
-  result.changesFrame = change.adjustment.has_value();
 }
 
 class Optimizer {
@@ -174,8 +165,7 @@ class Optimizer {
     for (RewriteResult& rewrite : result_.rewrites) {
       if (!rewrite.isAccepted) continue;
       if (holds) {
-        result_.error = {std::min(result_.error.matchingShare, rewrite.error.matchingShare),
-                         std::max(result_.error.mean, rewrite.error.mean)};
+        result_.error = worstOf(result_.error, rewrite.error);
         continue;
       }
       rewrite.isAccepted = false;
@@ -235,7 +225,7 @@ Optimization optimize(device::Device& device, const scene::Scene& scene, std::ve
     if (trial.frame.renderPipelines.size() != scene.frame.renderPipelines.size()) continue;
     if (variant::rewrite::uniformValues(trial.frame, settings.fixedUniforms) != fixedValues)
       continue;
-    if (findEndlessLoops(device, {&trial.frame, 1}, options).front()) continue;
+    if (findEndlessLoop(device, trial.frame, options)) continue;
     others.push_back(std::move(trial.frame));
     descriptions.push_back(std::move(trial.description));
   }

@@ -7,7 +7,7 @@
 
 #include "study/options.hpp"
 #include "study/outputs.hpp"
-#include "study/stopwatch.hpp"
+#include "study/statistics.hpp"
 #include "study/trials.hpp"
 #include "variant/rewrite/table.hpp"
 
@@ -24,7 +24,6 @@ struct RewriteResult {
   std::string summary;
   std::vector<std::string> details;
   std::vector<std::string> notes;
-  bool changesFrame = false;
   /// Over what was kept before it, if it got as far as being timed.
   std::optional<Estimate> speedup;
   ImageError error;

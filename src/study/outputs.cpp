@@ -101,6 +101,10 @@ Outputs outputsOf(device::Device& device, const frame::Frame& frame) {
   return outputs;
 }
 
+ImageError worstOf(const ImageError& a, const ImageError& b) {
+  return {std::min(a.matchingShare, b.matchingShare), std::max(a.mean, b.mean)};
+}
+
 ImageError errorBetween(const Outputs& before, const Outputs& after) {
   ImageError error;
   for (const auto& [id, image] : before.textures) {
@@ -114,7 +118,7 @@ ImageError errorBetween(const Outputs& before, const Outputs& after) {
     const auto other = after.buffers.find(id);
     if (other == after.buffers.end()) continue;
     const double share = matchingWords(bytes, other->second);
-    error = {std::min(error.matchingShare, share), std::max(error.mean, 1 - share)};
+    error = worstOf(error, {share, 1 - share});
   }
   return error;
 }

@@ -30,6 +30,8 @@ struct ImageError {
   bool isSame() const { return matchingShare >= 0.999; }
 };
 
+ImageError worstOf(const ImageError& a, const ImageError& b);
+
 /// Over the outputs that both have.
 ImageError errorBetween(const Outputs& before, const Outputs& after);
 

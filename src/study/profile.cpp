@@ -5,6 +5,7 @@
 #include "frame/passes.hpp"
 #include "study/guard.hpp"
 #include "study/isolate.hpp"
+#include "study/timed_frames.hpp"
 
 namespace matiz::study {
 namespace {
@@ -12,56 +13,55 @@ namespace {
 constexpr size_t kLeastRounds = 21;
 constexpr double kWantedWidth = 0.01;
 
-/// One frame, timed until its interval is narrow or the time is up.
-class TimedFrame {
- public:
-  TimedFrame(device::Device& device, const frame::Frame& frame, const Options& options,
-             double share)
-      : loaded_(device.load(frame)), stopwatch_(device, options, share) {
-    const Stopwatch::Subject subject = loaded_.get();
-    do {
-      stopwatch_.sample({&subject, 1});
-    } while (!isPrecise() && stopwatch_.hasTimeLeft());
-  }
-
-  Estimate passMs(size_t pass) const { return stopwatch_.passMs(loaded_.get(), pass); }
-  Profile summary() const {
-    return {{},
-            stopwatch_.frameMs(loaded_.get()),
-            stopwatch_.passesOverlap(loaded_.get()),
-            stopwatch_.notes()};
-  }
-
- private:
-  bool isPrecise() const {
-    const Estimate ms = stopwatch_.frameMs(loaded_.get());
-    return stopwatch_.notes().rounds >= kLeastRounds && ms.high - ms.low <= kWantedWidth * ms.value;
-  }
-
-  std::unique_ptr<device::LoadedFrame> loaded_;
-  Stopwatch stopwatch_;
-};
+/// Of a lone frame its time must be precise, and of several their ratios to the first.
+void refine(TimedFrames& timed) {
+  const bool isAlone = timed.size() == 1;
+  timed.sampleUntil([&](size_t index) {
+    if (!isAlone && index == 0) return true;
+    const Estimate estimate = isAlone ? timed.frameMs(0) : timed.ratio(index, 0);
+    return timed.notes().rounds >= kLeastRounds &&
+           estimate.high - estimate.low <= kWantedWidth * estimate.value;
+  });
+}
 
 }  // namespace
 
+std::vector<Profile> profileTogether(device::Device& device, std::span<const frame::Frame> frames,
+                                     const Options& options, double share) {
+  options.progress("building pipelines");
+  const size_t passCount = frame::passSteps(frames.front()).size();
+  // A software driver's timestamps can be right for one kind of pass and wrong for the next.
+  const bool distrustsPasses = passCount > 1 && device.info().software;
+  if (distrustsPasses) share /= static_cast<double>(passCount + 1);
+  TimedFrames whole(device, frames, options, share);
+  refine(whole);
+  const bool timesEachAlone = distrustsPasses || (passCount > 1 && whole.notes().usedWallClock);
+
+  std::vector<Profile> profiles;
+  std::vector<Isolator> isolators;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    profiles.push_back({{}, whole.frameMs(i), whole.passesOverlap(i), whole.notes()});
+    for (const size_t step : frame::passSteps(frames[i])) {
+      const Estimate ms = timesEachAlone ? Estimate{} : whole.passMs(i, profiles[i].passes.size());
+      profiles[i].passes.push_back({frame::passName(frames[i], step), ms, step});
+    }
+    if (timesEachAlone) isolators.emplace_back(device, frames[i]);
+  }
+  for (size_t pass = 0; timesEachAlone && pass < passCount; ++pass) {
+    std::vector<frame::Frame> passes(frames.size());
+    for (size_t i = 0; i < frames.size(); ++i) {
+      passes[i] = isolators[i].isolate(profiles[i].passes[pass].step).frame;
+    }
+    TimedFrames alone(device, passes, options, share);
+    refine(alone);
+    for (size_t i = 0; i < frames.size(); ++i) profiles[i].passes[pass].ms = alone.passMs(i, 0);
+  }
+  return profiles;
+}
+
 Profile profile(device::Device& device, const frame::Frame& frame, const Options& options) {
   requireLoopsEnd(device, frame, options);
-  options.progress("building pipelines");
-  const std::vector<size_t> steps = frame::passSteps(frame);
-  // A software driver's timestamps can be right for one kind of pass and wrong for the next.
-  const bool distrustsPasses = steps.size() > 1 && device.info().software;
-  const double share = distrustsPasses ? 0.5 / static_cast<double>(steps.size() + 1) : 0.5;
-  const TimedFrame whole(device, frame, options, share);
-  Profile result = whole.summary();
-
-  Isolator isolator(device, frame);
-  const bool timesEachAlone = distrustsPasses || (steps.size() > 1 && result.timing.usedWallClock);
-  for (const size_t step : steps) {
-    const Estimate ms =
-        timesEachAlone ? TimedFrame(device, isolator.isolate(step).frame, options, share).passMs(0)
-                       : whole.passMs(result.passes.size());
-    result.passes.push_back({frame::passName(frame, step), ms, step});
-  }
+  Profile result = std::move(profileTogether(device, {&frame, 1}, options, 0.5).front());
   std::ranges::stable_sort(result.passes, std::greater(),
                            [](const PassTime& pass) { return pass.ms.value; });
   return result;

@@ -55,8 +55,7 @@ Proof::Finding Proof::check(const Draft& draft, bool isLossy) {
     const Outputs& before = adopted_ && !isLossy ? expected(*adopted_, adoptedOutputs_, trial)
                                                  : expected(input_, inputOutputs_, trial);
     const ImageError error = errorBetween(before, outputsOf(device_, draft.frames()[trial]));
-    finding.error = {std::min(finding.error.matchingShare, error.matchingShare),
-                     std::max(finding.error.mean, error.mean)};
+    finding.error = worstOf(finding.error, error);
     if (isLossy ? error.mean <= kMostLossyError : error.isSame()) continue;
     finding.objection = fmt::format("{:.2g}% of the image changes {}",
                                     100 * (1 - error.matchingShare), descriptions_[trial]);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/static_cost.hpp"
-#include "variant/loop_probe.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::study {
 namespace {

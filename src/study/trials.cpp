@@ -1,15 +1,11 @@
 #include "study/trials.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <map>
 #include <random>
 
-#include "frame/slots.hpp"
-#include "ir/layout.hpp"
-#include "ir/walk.hpp"
-#include "variant/edit.hpp"
 #include "variant/rewrite/uniform_values.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::study {
 namespace {
@@ -19,20 +15,6 @@ constexpr size_t kMostOtherViews = 3;
 /// Where scalars lie in each buffer, and of which kind they are.
 using ScalarPlaces = std::map<frame::BufferId, std::map<uint64_t, ir::ScalarKind>>;
 
-void addScalars(const ir::Module& module, const ir::Field& field, uint64_t start,
-                std::map<uint64_t, ir::ScalarKind>& places) {
-  const ir::Type& type = module[field.type];
-  const uint32_t columns = type.kind == ir::TypeKind::Matrix ? type.count : 1;
-  for (uint64_t element = 0; element < std::max(field.arrayLength, 1U); ++element) {
-    for (uint64_t column = 0; column < columns; ++column) {
-      for (uint64_t row = 0; row < type.width; ++row) {
-        places[start + field.offset + (element * field.arrayStride) +
-               (column * field.matrixStride) + (row * sizeof(float))] = type.scalar;
-      }
-    }
-  }
-}
-
 ScalarPlaces shadingUniforms(const frame::Frame& frame, std::span<const std::string> fixed) {
   const auto isFixed = [&](const std::string& path) {
     // Shadertoy promises that iResolution is the target's size.
@@ -40,15 +22,12 @@ ScalarPlaces shadingUniforms(const frame::Frame& frame, std::span<const std::str
   };
   ScalarPlaces places;
   for (const frame::Step& step : frame.steps) {
-    for (const auto& [shader, bindings] : variant::shaderUses(frame, step)) {
-      if (shader->entry().stage == ir::Stage::Vertex) continue;
-      const ir::Module& module = *shader->module;
-      for (const ir::GlobalId id : ir::usedGlobals(module, shader->entry().function)) {
-        const frame::Binding* binding = frame::findBinding(*bindings, module[id].binding);
-        if (module[id].space != ir::AddressSpace::Uniform || binding == nullptr) continue;
-        const auto& range = std::get<frame::BufferRange>(binding->resource);
-        for (const ir::Field& field : ir::fieldsOf(module, id)) {
-          if (!isFixed(field.path)) addScalars(module, field, range.offset, places[range.buffer]);
+    for (const variant::ShaderUse& use : variant::shaderUses(frame, step)) {
+      if (use.shader->entry().stage == ir::Stage::Vertex) continue;
+      for (const variant::UniformField& uniform : variant::uniformFields(use)) {
+        if (isFixed(uniform.field.path)) continue;
+        for (const uint64_t offset : uniform.scalarOffsets()) {
+          places[uniform.range.buffer][offset] = uniform.type->scalar;
         }
       }
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "study/guard.hpp"
+#include "study/timed_frames.hpp"
 
 namespace matiz::study {
 
@@ -14,15 +15,10 @@ std::vector<ViewTime> chooseWorstView(device::Device& device, scene::Scene& scen
     frames.push_back(view.makeFrame());
     requireLoopsEnd(device, frames.back(), options);
   }
-  const auto loaded = device.loadAll(frames);
-  std::vector<Stopwatch::Subject> subjects(loaded.size());
-  std::ranges::transform(loaded, subjects.begin(), [](const auto& frame) { return frame.get(); });
-  Stopwatch stopwatch(device, options);
-  stopwatch.sample(subjects);
-
-  std::vector<ViewTime> times(subjects.size());
+  const TimedFrames timed(device, frames, options);
+  std::vector<ViewTime> times(frames.size());
   for (size_t i = 0; i < times.size(); ++i) {
-    times[i] = {scene.views[i].name, stopwatch.frameMs(subjects[i])};
+    times[i] = {scene.views[i].name, timed.frameMs(i)};
   }
   const auto byTime = [](const ViewTime& view) { return view.ms.value; };
   const auto worst = std::ranges::max_element(times, {}, byTime) - times.begin();

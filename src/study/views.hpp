@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "device/device.hpp"
 #include "scene/scene.hpp"
-#include "study/stopwatch.hpp"
+#include "study/options.hpp"
+#include "study/statistics.hpp"
 
 namespace matiz::study {
 

@@ -3,7 +3,6 @@
 // What the variants share. Each works on a frame whose only step is a pass.
 
 #include <functional>
-#include <vector>
 
 #include "frame/frame.hpp"
 
@@ -13,13 +12,6 @@ using ShaderEdit = std::function<void(ir::Module&, ir::EntryPoint&)>;
 
 /// A copy of `shader` in a module of its own, after transform::separateCallTree and `edit`.
 frame::Shader edited(const frame::Shader& shader, const ShaderEdit& edit);
-
-/// A stage of one draw or dispatch.
-struct ShaderUse {
-  const frame::Shader* shader;
-  const std::vector<frame::Binding>* bindings;
-};
-std::vector<ShaderUse> shaderUses(const frame::Frame& frame, const frame::Step& step);
 
 /// Applies `edit` once to each fragment or compute shader of the pass, and binds the scratch buffer
 /// of a compute shader that has gained one.

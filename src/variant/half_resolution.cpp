@@ -7,6 +7,7 @@
 #include "frame/usage.hpp"
 #include "ir/evaluate.hpp"
 #include "transform/double_frag_coord.hpp"
+#include "variant/edit.hpp"
 #include "variant/reads.hpp"
 #include "variant/shrink.hpp"
 

@@ -1,7 +1,6 @@
 #include "variant/loop_probe.hpp"
 
 #include <map>
-#include <set>
 
 #include "frame/passes.hpp"
 #include "transform/bound_loops.hpp"
@@ -152,14 +151,6 @@ class ProbeMaker {
 };
 
 }  // namespace
-
-std::vector<const Shader*> shadersOf(const Frame& frame, size_t step, ir::Stage stage) {
-  std::set<const Shader*> shaders;
-  for (const ShaderUse& use : shaderUses(frame, frame.steps[step])) {
-    if (use.shader->entry().stage == stage) shaders.insert(use.shader);
-  }
-  return {shaders.begin(), shaders.end()};
-}
 
 LoopProbe makeLoopProbe(const Frame& frame, size_t step, ir::Stage stage, uint32_t limit) {
   return ProbeMaker(frame, limit).make(step, stage);

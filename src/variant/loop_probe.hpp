@@ -16,10 +16,6 @@ struct LoopProbe {
   frame::BufferId flag;
 };
 
-/// The shaders that `frame.steps[step]` runs at `stage`, each once.
-std::vector<const frame::Shader*> shadersOf(const frame::Frame& frame, size_t step,
-                                            ir::Stage stage);
-
 /// `limit` is the loop rounds allowed to one invocation. The fragment probe runs the pass's vertex
 /// shaders unbounded, so probe those first.
 LoopProbe makeLoopProbe(const frame::Frame& frame, size_t step, ir::Stage stage, uint32_t limit);

@@ -1,7 +1,8 @@
 #include "variant/reads.hpp"
 
-#include "frame/slots.hpp"
 #include "ir/walk.hpp"
+#include "variant/edit.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::variant {
 
@@ -38,14 +39,6 @@ PassReads readsOf(const frame::Frame& frame) {
     }
   }
   return reads;
-}
-
-frame::TextureId boundTexture(const ShaderUse& use, ir::GlobalId global) {
-  const ir::Module& module = *use.shader->module;
-  if (module[module[global].type].kind != ir::TypeKind::Texture) return {};
-  const frame::Binding* binding = frame::findBinding(*use.bindings, module[global].binding);
-  return binding != nullptr ? std::get<frame::TextureView>(binding->resource).texture
-                            : frame::TextureId{};
 }
 
 }  // namespace matiz::variant

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "analysis/slice.hpp"
-#include "variant/edit.hpp"
+#include "frame/frame.hpp"
 
 namespace matiz::variant {
 
@@ -18,8 +18,5 @@ struct PassReads {
   bool isSteered = false;
 };
 PassReads readsOf(const frame::Frame& frame);
-
-/// The texture that is bound to one of a shader's globals. No id if that is no texture.
-frame::TextureId boundTexture(const ShaderUse& use, ir::GlobalId global);
 
 }  // namespace matiz::variant

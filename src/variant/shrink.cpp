@@ -6,7 +6,7 @@
 #include "ir/walk.hpp"
 #include "transform/shrink_textures.hpp"
 #include "variant/edit.hpp"
-#include "variant/reads.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::variant {
 namespace {

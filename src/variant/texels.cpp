@@ -5,6 +5,7 @@
 #include "frame/image.hpp"
 #include "frame/usage.hpp"
 #include "transform/shrink_buffers.hpp"
+#include "variant/edit.hpp"
 #include "variant/reads.hpp"
 #include "variant/shrink.hpp"
 

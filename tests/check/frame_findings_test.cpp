@@ -47,6 +47,20 @@ TEST_F(Layers, ADepthWriteCostsTheEarlyTest) {
   EXPECT_EQ(first().fix, "Remove the write.");
 }
 
+TEST_F(Checked, AnIdleDepthWriteIsSeenThroughAWgslStruct) {
+  const auto writing = [&](const std::string& depth) {
+    return run("a.wgsl",
+               "struct Out { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }\n"
+               "@fragment fn main(@builtin(position) p: vec4f) -> Out {\n"
+               "var out: Out; out.color = p; out.depth = " +
+                   depth + "; return out; }");
+  };
+  options.depthTest = true;
+  EXPECT_THAT(writing("p.z"), ElementsAre("late-depth-test:3:warning"));
+  EXPECT_EQ(first().fix, "Remove the write.");
+  EXPECT_THAT(writing("p.z * .5"), ElementsAre("late-depth-test:3:note"));
+}
+
 TEST_F(Layers, ADiscardCostsItOnAPhone) {
   const std::string discard = "if (c.x < 0.) discard;";
   EXPECT_THAT(draw(kNearestFirst, discard), ElementsAre("late-depth-test:4:note"));

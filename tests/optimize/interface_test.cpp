@@ -27,6 +27,15 @@ TEST(IdleDepth, GoesFromGlsl) {
   EXPECT_EQ(countsOf(before).work.fragments, 4U * 32 * 32);
   EXPECT_EQ(countsOf(after).work.fragments, 32U * 32);
   EXPECT_EQ(refusalOf("idle-depth", withDepth("z * 0.5")), "");
+  EXPECT_EQ(refusalOf("idle-depth", withDepth("(z *= 0.5, z)")), "");
+}
+
+TEST(IdleDepth, GoesWithTheFunctionThatGaveIt) {
+  const Draft before = draftOf(
+      {{"test.frag", kEs300 + "float own() { return gl_FragCoord.z; }\n"
+                              "void main() {\n  color = vec4(1);\n  gl_FragDepth = own();\n}\n"}});
+  EXPECT_EQ(textOf(rewritten("idle-depth", before)),
+            kEs300 + "void main() {\n  color = vec4(1);\n}\n");
 }
 
 TEST(IdleDepth, GoesFromWgsl) {

@@ -41,6 +41,9 @@ TEST(DiagnosisText, KeepsAUsersEscapeCodesFromTheTerminal) {
   pass.time.name = "a\x1b[2Jb";
   pass.suspects = {{{"\x1b", 1, 1, "// \x1b"}, 1}};
   EXPECT_THAT(text(study::Diagnosis{{pass}}, {}), Not(HasSubstr("\x1b")));
+  const std::vector<scene::Assumption> assumed{{"\x1b:gain", "\x1b.png", "--set \x1b:gain=V"}};
+  EXPECT_THAT(text(assumed, {}), testing::AllOf(HasSubstr(":gain"), Not(HasSubstr("\x1b"))));
+  EXPECT_EQ(printable("a\u009b2J \u00a9\u015b"), "a 2J \u00a9\u015b");
 }
 
 TEST(Advice, FitsTheCauseAndLeavesOutWhatWonNothing) {

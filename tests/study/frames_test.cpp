@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "frame/passes.hpp"
 #include "study/calibrate.hpp"
 #include "study/diagnose.hpp"
 #include "study/fake_device.hpp"
@@ -67,7 +68,7 @@ TEST_F(Frames, EveryPassIsDiagnosedDearestFirst) {
 
 TEST_F(Frames, CalibrationGivesRatesThatAMachineCouldHave) {
   const Calibration rates = calibrate(device());
-  for (const Throughput& rate : {rates.fragment, rates.compute.value_or(rates.fragment)}) {
+  for (const sim::Rates& rate : {rates.fragment, rates.compute.value_or(rates.fragment)}) {
     EXPECT_THAT(rate.flopsPerSecond, testing::AllOf(testing::Gt(1e7), testing::Lt(1e15)));
     EXPECT_THAT(rate.bytesPerSecond, testing::AllOf(testing::Gt(1e6), testing::Lt(2e13)));
   }
@@ -109,6 +110,29 @@ TEST(Msaa, MemoryIsLinearInTheSamples) {
   EXPECT_TRUE(study.passes[0].attachments[0].isStoredNeedlessly);
   EXPECT_EQ(msaaMemory(multisampled({3840, 2160})).passes[0].attachments[0].bytes.four,
             265'420'800);
+}
+
+TEST(Msaa, TimesEachPassAloneWhereTheDeviceHasNoTimestamps) {
+  FakeDevice device;
+  device.description.hasTimestamps = false;
+  device.trueMs = [](const frame::Frame& frame) {
+    double ms = 0;
+    for (const frame::Step& step : frame.steps) {
+      const auto& pass = std::get<frame::RenderPass>(step);
+      ms += (pass.depth ? 10 : 1) * frame::targetOf(frame, pass).samples;
+    }
+    return ms;
+  };
+  BySamples<frame::Frame> frames = multisampled({8, 8});
+  for (frame::Frame* frame : {&frames.one, &frames.four}) {
+    frame->steps.insert(frame->steps.begin(),
+                        frame::RenderPass{.colors = {{.view = {frame->output}}}});
+  }
+  const MsaaStudy study = msaa(device, frames, {});
+  EXPECT_DOUBLE_EQ(study.passes[0].ms.four.value, 1);
+  EXPECT_DOUBLE_EQ(study.passes[1].ms.one.value, 10);
+  EXPECT_DOUBLE_EQ(study.passes[1].ms.four.value, 40);
+  EXPECT_DOUBLE_EQ(study.frameMs.four.value, 41);
 }
 
 TEST(Msaa, RecommendsByMemoryFirstAndThenByTime) {

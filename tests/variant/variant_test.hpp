@@ -5,8 +5,8 @@
 #include "ir/walk.hpp"
 #include "support/frames/shader_scene.hpp"
 #include "support/frames/shared_device.hpp"
-#include "variant/edit.hpp"
 #include "variant/experiment.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::variant {
 

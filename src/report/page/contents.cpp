@@ -6,7 +6,7 @@
 #include "frame/slots.hpp"
 #include "scene/buffers.hpp"
 #include "scene/pattern.hpp"
-#include "variant/edit.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::report::page {
 namespace {

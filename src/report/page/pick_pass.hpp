@@ -1,7 +1,7 @@
 #pragma once
 
-// The page has no shaders of its own. Where it must shrink a texture that an earlier pass drew,
-// change its format or show it, it is given one more pass to play.
+// Where the page must shrink a texture that an earlier pass drew, change its format or show it, it
+// is given one more pass to play.
 
 #include <map>
 #include <memory>

@@ -12,7 +12,7 @@
 #include "study/diagnose.hpp"
 #include "study/guard.hpp"
 #include "study/isolate.hpp"
-#include "variant/edit.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::report::page {
 namespace {
@@ -35,8 +35,7 @@ Unsafe findUnsafe(const frame::Frame& frame, size_t step, const PlayerOptions& o
   for (const variant::ExperimentInfo& row : variant::allExperiments()) {
     const variant::Variant variant = row.make(alone);
     const auto* varied = std::get_if<frame::Frame>(&variant);
-    if (varied != nullptr &&
-        study::findEndlessLoops(*options.device, {varied, 1}, options.study).front()) {
+    if (varied != nullptr && study::findEndlessLoop(*options.device, *varied, options.study)) {
       unsafe[row.experiment] = "it would make a loop endless";
     }
   }
@@ -91,7 +90,7 @@ Json recordGuesses(Recorder& recorder, const scene::Scene& scene, const Places& 
     if (steps.empty()) continue;
     const frame::Frame frame = guess.makeFrame();
     if (options.device != nullptr &&
-        study::findEndlessLoops(*options.device, {&frame, 1}, options.study).front()) {
+        study::findEndlessLoop(*options.device, frame, options.study)) {
       continue;
     }
     const Places guessed = recorder.place(frame);

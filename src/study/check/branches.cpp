@@ -73,8 +73,7 @@ std::string_view fixForDivergence(const Stage& stage, ValueId id) {
   const ir::Instruction& branch = stage.module[id];
   if (branch.op == Op::Loop) {
     return "A wave runs as long as its slowest lane. Lower the most rounds that a lane can need, "
-           "or "
-           "give neighbours work of like length.";
+           "or give neighbours work of like length.";
   }
   return "Let neighbours agree: decide for each block of pixels, draw or workgroup, and move what "
          "the arms share out of them. A select would run both arms everywhere.";

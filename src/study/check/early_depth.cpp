@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/idle_depth.hpp"
 #include "base/quantities.hpp"
 #include "study/check/rules.hpp"
 #include "transform/entry_point.hpp"
@@ -27,7 +28,7 @@ class EarlyDepthCheck {
         transform::findBuiltin(module_, stage_.entry.outputs, ir::BuiltinValue::FragDepth);
     const auto stores =
         depth ? stage_.flow().storesTo(module_[depth].value) : std::span<const ValueId>();
-    if (!stores.empty()) return checkDepthWrite(stores);
+    if (!stores.empty()) return checkDepthWrite(depth, stores.back());
     const auto first = [&](bool isDiscard) {
       const auto found = std::ranges::find_if(stage_.instructions, [&](ValueId id) {
         return analysis::hasOutsideEffect(module_, id) &&
@@ -52,23 +53,14 @@ class EarlyDepthCheck {
                        percent(hidden, pass_.work().fragments));
   }
 
-  /// Whether it stores the depth that the fragment already has.
-  bool isIdle(ValueId store) {
-    ValueId value = stage_.flow().definition(module_[store].operands[1]);
-    const ir::Instruction& pick = module_[value];
-    if (pick.op != Op::Swizzle || pick.swizzle() != ir::Swizzle{2}) return false;
-    value = stage_.flow().definition(pick.operands[0]);
-    return module_[value].op == Op::Global &&
-           module_[module_[value].global()].io.builtin == ir::BuiltinValue::FragCoord;
-  }
-
-  void checkDepthWrite(std::span<const ValueId> stores) {
-    const bool areIdle = std::ranges::all_of(stores, [&](ValueId store) { return isIdle(store); });
+  void checkDepthWrite(ir::GlobalId depth, ValueId write) {
+    const bool areIdle =
+        static_cast<bool>(analysis::findIdleDepthWrite(module_, stage_.entry, depth));
     const uint64_t hidden = stage_.work.lateRejections;
     inspection_.add(
         kLateDepthTest, pass_,
         {areIdle || isMuch(hidden) ? Severity::Warning : Severity::Note,
-         {stage_, stores.back()},
+         {stage_, write},
          fmt::format("Writing depth turns the early depth test off{}. {}",
                      areIdle ? ", and this writes the depth that the fragment already has" : "",
                      shadedInVain()),
@@ -99,8 +91,7 @@ class EarlyDepthCheck {
                              inspection_.profile.name, shadedInVain())
                : fmt::format(
                      "On many phones, a discard turns the early depth test off. They would shade "
-                     "{} that "
-                     "this GPU rejects; --profile phone counts them.",
+                     "{} that this GPU rejects; --profile phone counts them.",
                      counted(hidden, "hidden fragment"));
     inspection_.add(
         kLateDepthTest, pass_,

@@ -18,24 +18,17 @@ using ir::Op;
 using ir::ValueId;
 using sim::HazardKind;
 
-struct Remedy {
-  std::string_view what;
-  std::string_view fix;
-};
-
-const Remedy& remedyFor(HazardKind kind) {
-  static constexpr std::array<Remedy, 7> kRemedies{{
-      {"a square root outside its domain", "Keep the argument in range, as in sqrt(max(x, 0.0))."},
-      {"a power outside its domain",
-       "Keep the base in range, as in pow(max(x, 0.0), y), and write a square as x * x."},
-      {"a logarithm of zero or less", "Keep the argument above zero, as in log(max(x, 1e-6))."},
-      {"an inverse function outside its domain",
-       "Clamp the argument, as in acos(clamp(x, -1.0, 1.0))."},
-      {"a zero vector to normalize", "Test the length first, and choose a fallback with an if."},
-      {"a division by zero", "Keep the divisor away from zero, and smoothstep's edges apart."},
-      {"an index out of range", "Clamp the index, or test it first."},
-  }};
-  return kRemedies.at(static_cast<size_t>(kind));
+/// A Derivative has a finding of its own.
+std::string fixForHazard(HazardKind kind) {
+  constexpr std::array kFixes{
+      "Keep the argument in range, as in sqrt(max(x, 0.0)).",
+      "Keep the base in range, as in pow(max(x, 0.0), y), and write a square as x * x.",
+      "Keep the argument above zero, as in log(max(x, 1e-6)).",
+      "Clamp the argument, as in acos(clamp(x, -1.0, 1.0)).",
+      "Test the length first, and choose a fallback with an if.",
+      "Keep the divisor away from zero, and smoothstep's edges apart.",
+      "Clamp the index, or test it first."};
+  return kFixes.at(static_cast<size_t>(kind));
 }
 
 /// The operand that must be in range, for the operations that make a NaN where it is not.
@@ -169,7 +162,7 @@ class HazardCheck {
   std::string whatHappened(const sim::Hazard& hazard) const {
     const HazardCount& joined = traced(hazard);
     std::string text =
-        fmt::format("{} met {}", counted(hazard.lanes, "lane"), remedyFor(hazard.kind).what);
+        fmt::format("{} met {}", counted(hazard.lanes, "lane"), whatLanesMet(hazard.kind));
     if (!joined.example.empty()) {
       text += (hazard.kind == HazardKind::Index ? ": " : ", such as ") + joined.example;
     }
@@ -197,7 +190,7 @@ class HazardCheck {
                     {.severity = isGrave ? Severity::Warning : Severity::Note,
                      .site = {stage_, hazard.instruction},
                      .message = whatHappened(hazard),
-                     .fix = std::string(remedyFor(hazard.kind).fix),
+                     .fix = fixForHazard(hazard.kind),
                      .cost = pass_.invocations(stage_, hazard.lanes),
                      .guess = guess,
                      .subject = std::string(name(hazard.kind))});
@@ -216,7 +209,7 @@ class HazardCheck {
          .message =
              whatHappened(worst) + " WGSL makes that safe, but GPUs differ in what it gives." +
              (hazards.size() > 1 ? fmt::format(" It happens on {} lines.", hazards.size()) : ""),
-         .fix = std::string(remedyFor(worst.kind).fix),
+         .fix = fixForHazard(worst.kind),
          .cost = pass_.invocations(stage_, worst.lanes),
          .subject = std::string(name(worst.kind))});
   }
@@ -246,7 +239,7 @@ class HazardCheck {
     constexpr double kNearZero = 1e-3;
     const std::optional<ValueId> operand = delicateOperand(module_[operation]);
     if (!blend.isHard || !operand || !ir::isFloat(module_.typeOf(*operand).scalar)) return false;
-    const DataFlow& flow = stage_.flow();
+    const analysis::DataFlow& flow = stage_.flow();
     const ir::Instruction& weight = module_[blend.weight];
     const ValueId condition = weight.operands[weight.op == Op::Select ? 2 : 0];
     const ir::Instruction& test =

@@ -10,7 +10,6 @@
 
 #include "analysis/loop_bounds.hpp"
 #include "base/quantities.hpp"
-#include "ir/walk.hpp"
 #include "study/check/guesses.hpp"
 #include "study/check/rules.hpp"
 #include "transform/entry_point.hpp"

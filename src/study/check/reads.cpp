@@ -1,6 +1,5 @@
 #include "study/check/reads.hpp"
 
-#include <algorithm>
 #include <set>
 #include <variant>
 

@@ -94,7 +94,7 @@ const analysis::Frequencies& Stage::frequencies() {
   return *frequencies_;
 }
 
-const DataFlow& Stage::flow() {
+const analysis::DataFlow& Stage::flow() {
   if (!flow_) flow_.emplace(module, entry.function);
   return *flow_;
 }

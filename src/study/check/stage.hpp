@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/data_flow.hpp"
 #include "analysis/frequency.hpp"
 #include "analysis/slice.hpp"
 #include "sim/counts.hpp"
-#include "study/check/data_flow.hpp"
 #include "study/nested_work.hpp"
 
 namespace matiz::study::check {
@@ -46,7 +46,7 @@ class Stage {
 
   // Each is made when it is first needed.
   const analysis::Frequencies& frequencies();
-  const DataFlow& flow();
+  const analysis::DataFlow& flow();
 
   const sim::ShaderCounts& counts;
   const ir::Module& module;
@@ -60,7 +60,7 @@ class Stage {
 
  private:
   std::optional<analysis::Frequencies> frequencies_;
-  std::optional<DataFlow> flow_;
+  std::optional<analysis::DataFlow> flow_;
 };
 
 }  // namespace matiz::study::check

@@ -78,7 +78,7 @@ class LightingCheck {
 
   Stage& stage_;
   const ir::Module& module_;
-  const DataFlow& flow_;
+  const analysis::DataFlow& flow_;
 };
 
 }  // namespace

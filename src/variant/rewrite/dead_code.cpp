@@ -17,15 +17,13 @@ class DeadCodeRemover {
         tokens_(text.tokens()),
         before_(before),
         after_(after),
-        edits_(edits) {
+        edits_(edits),
+        inDirectives_(text.wordsInDirectives()) {
     for (const ir::Function& function : module_.functions) {
       ir::walk(module_, function.body, [&](ir::ValueId id) {
         if (const auto extent = text.extentOf(module_[id].span))
           byOffset_.emplace(extent->begin, id);
       });
-    }
-    for (const Token& token : tokens_) {
-      if (token.isDirective()) addWords(token.text, inDirectives_);
     }
   }
 

@@ -1,7 +1,5 @@
 #include "variant/rewrite/operands.hpp"
 
-#include <algorithm>
-
 namespace matiz::variant::rewrite {
 namespace {
 

@@ -147,6 +147,12 @@ void StageText::insertBefore(const Statement& statement, std::string_view lines,
   edits.push_back(insert(extent.end, '\n' + outer + '}'));
 }
 
+const Statement& StageText::declarationFrom(size_t offset) const {
+  return *std::ranges::find_if(declarations_, [&](const Statement& declaration) {
+    return extentOf(declaration).end > offset;
+  });
+}
+
 std::optional<Nesting> StageText::statementOf(ir::ValueId id) const {
   const std::optional<Extent> extent = extentOf(module_[id].span);
   if (!extent || !owners_.contains(id) || isShared(functionOf(id))) return std::nullopt;
@@ -204,6 +210,14 @@ Names StageText::words() const {
   }
   Names all;
   for (const SourceFile* file : files) addWords(file->text, all);
+  return all;
+}
+
+Names StageText::wordsInDirectives() const {
+  Names all;
+  for (const Token& token : tokens_) {
+    if (token.isDirective()) addWords(token.text, all);
+  }
   return all;
 }
 

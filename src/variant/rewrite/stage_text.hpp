@@ -66,6 +66,8 @@ class StageText {
 
   Extent extentOf(const Statement& statement) const;
   const std::vector<Statement>& declarations() const { return declarations_; }
+  /// The one that holds a byte, or else the first after it. There must be one.
+  const Statement& declarationFrom(size_t offset) const;
   /// The innermost statement with the text of `id`. None where a patch cannot safely go: outside
   /// this file's functions, or in one that is shared.
   std::optional<Nesting> statementOf(ir::ValueId id) const;
@@ -83,6 +85,8 @@ class StageText {
 
   /// Every word of the file and of those that it includes, so that new names can avoid them.
   Names words() const;
+  /// Those of its directives. A macro may name anything that they do, anywhere.
+  Names wordsInDirectives() const;
 
  private:
   const frame::Shader& shader_;

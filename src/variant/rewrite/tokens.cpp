@@ -114,7 +114,7 @@ std::vector<Statement> Tokens::declarations() const {
       // In GLSL a struct or a block goes on after its brace.
       const bool isLastPart = isWgsl_ || (index > 0 && tokens_[index - 1].text == ")");
       if (tokens_[index].text != "{" || !isLastPart) continue;
-      declaration.inner = statementAt(index).inner;
+      declaration.inner = statementAt(index, 0).inner;
       index = closing(index);
       break;
     }

@@ -57,7 +57,6 @@ class Tokens {
 
   /// What stands outside all braces: directives, declarations and functions.
   std::vector<Statement> declarations() const;
-  Statement statementAt(size_t index) const { return statementAt(index, 0); }
   /// What one of the declarations declares; of several variables, the first.
   std::string_view nameOf(const Statement& declaration) const;
   /// For a function, the token that opens its parameters.

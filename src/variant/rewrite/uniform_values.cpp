@@ -6,11 +6,8 @@
 #include "base/error.hpp"
 #include "base/half.hpp"
 #include "base/suggest.hpp"
-#include "frame/slots.hpp"
 #include "frame/usage.hpp"
-#include "ir/layout.hpp"
-#include "ir/walk.hpp"
-#include "variant/edit.hpp"
+#include "variant/shader_uses.hpp"
 
 namespace matiz::variant::rewrite {
 namespace {
@@ -50,22 +47,16 @@ Scalar scalarAt(const std::byte* bytes) {
   return value;
 }
 
-std::vector<double> scalarsOf(const ir::Type& type, const ir::Field& field,
-                              const std::byte* start) {
+std::vector<double> scalarsOf(const UniformField& uniform, const frame::Bytes& buffer) {
   using enum ir::ScalarKind;
   std::vector<double> scalars;
-  const size_t columns = type.kind == ir::TypeKind::Matrix ? type.count : 1;
-  for (size_t element = 0; element < std::max(field.arrayLength, 1U); ++element) {
-    for (size_t i = 0; i < columns * type.width; ++i) {
-      const std::byte* at = start + field.offset + (element * field.arrayStride) +
-                            (i / type.width * field.matrixStride) +
-                            (i % type.width * (type.scalar == Half ? 2 : 4));
-      switch (type.scalar) {
-        case Float: scalars.push_back(scalarAt<float>(at)); break;
-        case Half: scalars.push_back(fromHalf(scalarAt<uint16_t>(at))); break;
-        case Int: scalars.push_back(scalarAt<int32_t>(at)); break;
-        default: scalars.push_back(scalarAt<uint32_t>(at));
-      }
+  for (const uint64_t offset : uniform.scalarOffsets()) {
+    const std::byte* at = &buffer[offset];
+    switch (uniform.type->scalar) {
+      case Float: scalars.push_back(scalarAt<float>(at)); break;
+      case Half: scalars.push_back(fromHalf(scalarAt<uint16_t>(at))); break;
+      case Int: scalars.push_back(scalarAt<int32_t>(at)); break;
+      default: scalars.push_back(scalarAt<uint32_t>(at));
     }
   }
   return scalars;
@@ -86,20 +77,13 @@ std::map<std::string, std::set<std::vector<double>>> uniformValues(
   std::set<std::string> paths;
   HostBuffers buffers(frame);
   for (const frame::Step& step : frame.steps) {
-    for (const auto& [shader, bindings] : shaderUses(frame, step)) {
-      const ir::Module& module = *shader->module;
-      for (const ir::GlobalId id : ir::usedGlobals(module, shader->entry().function)) {
-        const frame::Binding* binding = frame::findBinding(*bindings, module[id].binding);
-        if (module[id].space != ir::AddressSpace::Uniform || binding == nullptr) continue;
-        const auto& range = std::get<frame::BufferRange>(binding->resource);
-        for (const ir::Field& field : ir::fieldsOf(module, id)) {
-          paths.insert(field.path);
-          if (!isAmong(field.path, names)) continue;
-          const std::optional<frame::Bytes>& bytes = buffers[range.buffer];
-          values[field.path].insert(
-              bytes ? scalarsOf(module[field.type], field, &(*bytes)[range.offset])
-                    : std::vector<double>());
-        }
+    for (const ShaderUse& use : shaderUses(frame, step)) {
+      for (const UniformField& uniform : uniformFields(use)) {
+        const std::string& path = uniform.field.path;
+        paths.insert(path);
+        if (!isAmong(path, names)) continue;
+        const std::optional<frame::Bytes>& bytes = buffers[uniform.range.buffer];
+        values[path].insert(bytes ? scalarsOf(uniform, *bytes) : std::vector<double>());
       }
     }
     buffers.run(step);

@@ -11,7 +11,7 @@ function fromBase64(text) {
 }
 
 /** @param {string} base64 */
-export async function inflate(base64) {
+async function inflate(base64) {
   const stream = new Blob([fromBase64(base64)]).stream();
   const inflated = new Response(stream.pipeThrough(new DecompressionStream('deflate')));
   return new Uint8Array(await inflated.arrayBuffer());

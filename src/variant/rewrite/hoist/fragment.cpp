@@ -158,10 +158,7 @@ class FragmentEditor {
     for (const TextEdit& edit : edits_) {
       if (!edit.text.empty()) first = std::min(first, edit.begin);
     }
-    const auto user = std::ranges::find_if(text_.declarations(), [&](const Statement& declaration) {
-      return text_.extentOf(declaration).end > first;
-    });
-    const size_t place = tokens_.above(*user);
+    const size_t place = tokens_.above(text_.declarationFrom(first));
     const std::string_view above = text_.textOf({0, place});
     const bool isApart = above.empty() || above.ends_with("\n\n") || above.ends_with("\n\r\n");
     edits_.push_back(text_.insert(

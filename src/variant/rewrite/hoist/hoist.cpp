@@ -5,8 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
-#include "ir/walk.hpp"
-#include "transform/entry_point.hpp"
+#include "base/quantities.hpp"
 #include "variant/rewrite/hoist/fragment.hpp"
 #include "variant/rewrite/hoist/vertex.hpp"
 #include "variant/rewrite/proposers.hpp"
@@ -114,9 +113,9 @@ class HoistProposer {
     };
 
     change.summary = fmt::format(
-        "{} of a fragment's work, by static cost, moves to the vertex stage and {} varying{}",
-        fmt::format("{:.0f}%", 100 * plan.savedOperations / plan.allOperations),
-        interface.varyingCount(), interface.varyingCount() == 1 ? "" : "s");
+        "{:.0f}% of a fragment's work, by static cost, moves to the vertex stage and {}",
+        100 * plan.savedOperations / plan.allOperations,
+        counted(interface.varyingCount(), "varying"));
     for (const transform::hoist::Site& site : plan.sites) {
       const bool isAffine = frequencies_.of(site.id).frequency == analysis::Frequency::Affine;
       change.details.push_back(

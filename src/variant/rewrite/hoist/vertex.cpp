@@ -168,10 +168,7 @@ class VertexEditor {
       bool samples = false;
       ir::walk(original, same->body,
                [&](ir::ValueId id) { samples = samples || ir::hasImplicitLevel(original[id]); });
-      const auto definition = std::ranges::find_if(
-          work_.fragment.declarations(),
-          [&](const Statement& s) { return work_.fragment.extentOf(s).end > start->begin; });
-      const Extent extent = work_.fragment.extentOf(*definition);
+      const Extent extent = work_.fragment.extentOf(work_.fragment.declarationFrom(start->begin));
       return !samples && std::ranges::none_of(fragmentEdits, [&](const TextEdit& edit) {
         return edit.begin < extent.end && extent.begin < edit.end;
       });

@@ -1,3 +1,5 @@
+#include "variant/rewrite/passes/front_to_back.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -110,37 +112,40 @@ std::vector<Distance> distancesOf(const frame::Frame& frame, size_t step) {
 
 }  // namespace
 
-std::vector<Proposal> proposeFrontToBack(const Draft& draft, const Settings& /*settings*/) {
-  const frame::Frame& frame = draft.frame();
-  std::vector<Proposal> proposals;
-  for (const size_t step : frame::passSteps(frame)) {
-    const auto* pass = std::get_if<frame::RenderPass>(&frame.steps[step]);
-    // With no colour there is little shading to save.
-    if (pass == nullptr || !pass->depth || pass->colors.empty()) continue;
-    const auto runs = opaqueRuns(frame, *pass);
-    if (runs.empty()) continue;
-    const std::vector<Distance> distances = distancesOf(frame, step);
-    Proposal proposal;
-    for (const auto measure : {&Distance::mean, &Distance::nearest}) {
-      std::vector<uint32_t> order(pass->draws.size());
-      std::iota(order.begin(), order.end(), 0);
-      for (const auto& [first, end] : runs) {
-        std::ranges::stable_sort(std::span(order).subspan(first, end - first), {},
-                                 [&](uint32_t draw) { return distances[draw].*measure; });
-      }
-      const bool isKnown =
-          !proposal.changes.empty() && proposal.changes[0].adjustment->indices == order;
-      if (isKnown || std::ranges::is_sorted(order)) continue;
-      proposal.changes.push_back(
-          {.summary = fmt::format("'{}' draws its opaque things front to back",
-                                  frame::passName(frame, step)),
-           .notes = {"this order suits this view; where the camera moves, sort by distance in each "
-                     "frame"},
-           .adjustment = scene::Adjustment{.kind = scene::Adjustment::Kind::DrawOrder,
-                                           .step = step,
-                                           .indices = std::move(order)}});
+std::vector<Change> frontToBackOrders(const frame::Frame& frame, size_t step) {
+  const auto* pass = std::get_if<frame::RenderPass>(&frame.steps[step]);
+  // With no colour there is little shading to save.
+  if (pass == nullptr || !pass->depth || pass->colors.empty()) return {};
+  const auto runs = opaqueRuns(frame, *pass);
+  if (runs.empty()) return {};
+  const std::vector<Distance> distances = distancesOf(frame, step);
+  std::vector<Change> changes;
+  for (const auto measure : {&Distance::mean, &Distance::nearest}) {
+    std::vector<uint32_t> order(pass->draws.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (const auto& [first, end] : runs) {
+      std::ranges::stable_sort(std::span(order).subspan(first, end - first), {},
+                               [&](uint32_t draw) { return distances[draw].*measure; });
     }
-    if (!proposal.changes.empty()) proposals.push_back(std::move(proposal));
+    const bool isKnown = !changes.empty() && changes[0].adjustment->indices == order;
+    if (isKnown || std::ranges::is_sorted(order)) continue;
+    changes.push_back(
+        {.summary = fmt::format("'{}' draws its opaque things front to back",
+                                frame::passName(frame, step)),
+         .notes = {"this order suits this view; where the camera moves, sort by distance in each "
+                   "frame"},
+         .adjustment = scene::Adjustment{.kind = scene::Adjustment::Kind::DrawOrder,
+                                         .step = step,
+                                         .indices = std::move(order)}});
+  }
+  return changes;
+}
+
+std::vector<Proposal> proposeFrontToBack(const Draft& draft, const Settings& /*settings*/) {
+  std::vector<Proposal> proposals;
+  for (const size_t step : frame::passSteps(draft.frame())) {
+    std::vector<Change> orders = frontToBackOrders(draft.frame(), step);
+    if (!orders.empty()) proposals.push_back({.changes = std::move(orders)});
   }
   return proposals;
 }

@@ -45,14 +45,11 @@ class UniformFixer {
         freshName("fixed" + capitalized(split(field.path, '.').back()), taken_);
     for (const auto& [begin, end] : reads)
       change_.edits.push_back(text_.replace({begin, end}, name));
-    const auto user = std::ranges::find_if(text_.declarations(), [&](const Statement& declaration) {
-      return text_.extentOf(declaration).end > reads.begin()->first;
-    });
     // WGSL overrides scalars alone.
     const std::string_view keyword =
         module_[field.type].kind == ir::TypeKind::Scalar ? "override" : "const";
     change_.edits.push_back(text_.insert(
-        tokens_.above(*user),
+        tokens_.above(text_.declarationFrom(reads.begin()->first)),
         text_.isWgsl()
             ? fmt::format("{} {} = {};\n\n", keyword, text_.style().typed(name, field.type), value)
             : fmt::format("#define {} {}\n\n", name, value)));

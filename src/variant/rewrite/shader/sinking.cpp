@@ -36,14 +36,12 @@ class Sinker {
         function_(function),
         place_(place),
         operand_(operand),
-        mayDiverge_(mayDiverge) {
+        mayDiverge_(mayDiverge),
+        inDirectives_(text.wordsInDirectives()) {
     for (const Statement* at = place.statement; at != place.outer->inner.data();) {
       Footprint footprint = footprintOf(*--at);
       if (footprint.isFence) break;
       earlier_.push_back(std::move(footprint));
-    }
-    for (const Token& token : tokens_) {
-      if (token.isDirective()) addWords(token.text, inDirectives_);
     }
   }
 

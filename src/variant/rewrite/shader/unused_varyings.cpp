@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "analysis/slice.hpp"
+#include "base/quantities.hpp"
 #include "variant/rewrite/proposers.hpp"
 #include "variant/rewrite/shader/outputs.hpp"
 
@@ -72,10 +72,9 @@ class VaryingDropper {
   }
 
   Change changeFor(const std::vector<ir::GlobalId>& outputs) const {
-    Change change{.summary =
-                      fmt::format("{} varying{} that no fragment stage reads {} no longer computed",
-                                  outputs.size(), outputs.size() == 1 ? "" : "s",
-                                  outputs.size() == 1 ? "is" : "are")};
+    Change change{.summary = fmt::format("{} that no fragment stage reads {} no longer computed",
+                                         counted(outputs.size(), "varying"),
+                                         outputs.size() == 1 ? "is" : "are")};
     dropOutputs(text_, outputs, Declarations::Go, change.edits);
     for (const ir::GlobalId output : outputs) {
       change.details.push_back(text_.module().nameOf(output));

@@ -1,8 +1,8 @@
-#include "study/check/data_flow.hpp"
+#include "analysis/data_flow.hpp"
 
 #include "ir/walk.hpp"
 
-namespace matiz::study::check {
+namespace matiz::analysis {
 
 using ir::Op;
 using ir::ValueId;
@@ -135,4 +135,4 @@ ValueId DataFlow::definition(ValueId id) const {
   return id;
 }
 
-}  // namespace matiz::study::check
+}  // namespace matiz::analysis

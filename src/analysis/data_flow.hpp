@@ -8,7 +8,7 @@
 
 #include "ir/module.hpp"
 
-namespace matiz::study::check {
+namespace matiz::analysis {
 
 /// Which values a value is made from, through variables and calls. Unlike a slice, it leaves out
 /// the conditions on the way, and can stop at any operation. It errs towards too many.
@@ -50,4 +50,4 @@ class DataFlow {
   std::map<ir::ValueId, std::vector<ir::ValueId>> stores_;
 };
 
-}  // namespace matiz::study::check
+}  // namespace matiz::analysis
