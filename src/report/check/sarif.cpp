@@ -91,12 +91,9 @@ Sarif rulesOfCodes() {
 void SarifLog::addFindings(const Sarif& findings) {
   for (const Sarif& finding : findings) {
     Sarif result = resultOf(finding);
-    const auto isSame = [&](const Sarif& other) {
-      return other.at("message") == result.at("message") &&
-             other.at("locations") == result.at("locations");
-    };
-    if (std::none_of(results_.begin(), results_.end(), isSame))
-      results_.push_back(std::move(result));
+    const bool isNew =
+        reported_.insert(Sarif::array({result["message"], result["locations"]})).second;
+    if (isNew) results_.push_back(std::move(result));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include <nlohmann/json.hpp>
@@ -18,6 +19,7 @@ class SarifLog {
 
  private:
   nlohmann::ordered_json results_ = nlohmann::ordered_json::array();
+  std::set<nlohmann::ordered_json> reported_;  ///< The message and the place of each result.
   nlohmann::ordered_json failures_ = nlohmann::ordered_json::array();
 };
 
