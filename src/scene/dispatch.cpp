@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "frame/slots.hpp"
-#include "ir/builder.hpp"
 #include "ir/evaluate.hpp"
+#include "transform/fix_overrides.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -16,16 +16,7 @@ using Triple = std::array<uint32_t, 3>;
 
 Triple workgroupSizeOf(const frame::Shader& shader) {
   ir::Module module = *shader.module;
-  for (const ir::ValueId id : module[module.root].instructions) {
-    ir::Instruction& declaration = module[id];
-    if (declaration.op != ir::Op::Override) continue;
-    declaration.op = ir::Op::Let;
-    if (const auto given = shader.overrides.find(declaration.name);
-        given != shader.overrides.end()) {
-      declaration.operands = {
-          ir::Builder(module, module.root).number(declaration.type, given->second)};
-    }
-  }
+  transform::fixOverrides(module, shader.overrides);
   ir::Folder folder(module);
   Triple size;
   for (size_t axis = 0; axis < size.size(); ++axis) {

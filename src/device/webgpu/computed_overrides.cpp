@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "ir/builder.hpp"
 #include "ir/evaluate.hpp"
+#include "transform/fix_overrides.hpp"
 
 namespace matiz::device::webgpu {
 
@@ -24,19 +24,10 @@ std::map<std::string, double> computeOverrides(const frame::Shader& shader) {
   ir::Module module = *shader.module;
   std::vector<ir::ValueId> overrides;
   for (const ir::ValueId id : module[module.root].instructions) {
-    ir::Instruction& declaration = module[id];
-    if (declaration.op != ir::Op::Override) continue;
-    if (const auto given = shader.overrides.find(declaration.name);
-        given != shader.overrides.end()) {
-      const ir::Builder root(module, module.root);
-      declaration.operands = {declaration.type == ir::kBool
-                                  ? root.boolean(given->second != 0)
-                                  : root.number(declaration.type, given->second)};
-    }
-    if (declaration.operands.empty()) continue;
-    declaration.op = ir::Op::Let;
-    overrides.push_back(id);
+    if (module[id].op == ir::Op::Override) overrides.push_back(id);
   }
+  transform::fixOverrides(module, shader.overrides);
+
   std::map<std::string, double> values;
   ir::Folder folder(module);
   for (const ir::ValueId id : overrides) {

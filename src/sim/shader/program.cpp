@@ -3,27 +3,14 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "ir/builder.hpp"
 #include "ir/evaluate.hpp"
 #include "sim/shader/lower/lower.hpp"
 #include "sim/shader/passes/passes.hpp"
 #include "transform/convert_coordinates.hpp"
+#include "transform/fix_overrides.hpp"
 
 namespace matiz::sim {
 namespace {
-
-/// Turns each override that has a value into a Let of it.
-void fixOverrides(ir::Module& module, const std::map<std::string, double>& values) {
-  for (const ir::ValueId id : module[module.root].instructions) {
-    if (module[id].op != ir::Op::Override) continue;
-    if (const auto given = values.find(module[id].name); given != values.end()) {
-      const ir::TypeId type = module[id].type;
-      const double value = type == ir::kBool && given->second != 0 ? 1 : given->second;
-      module[id].operands = {ir::Builder(module, module.root).number(type, value)};
-    }
-    if (!module[id].operands.empty()) module[id].op = ir::Op::Let;
-  }
-}
 
 std::vector<Port> portsOf(const ir::Module& module, const std::vector<ir::GlobalId>& globals) {
   std::vector<Port> ports;
@@ -91,7 +78,7 @@ void countSteps(Code& code) {
 
 Program compile(const frame::Shader& shader, bool counts) {
   ir::Module module = *shader.module;
-  fixOverrides(module, shader.overrides);
+  transform::fixOverrides(module, shader.overrides);
   transform::convertCoordinates(module, ir::Coordinates::WebGpu);
   const ir::EntryPoint& entry = module.entryPoints[shader.entryIndex];
 
