@@ -2,27 +2,18 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
+#include "ir/layout.hpp"
 
 namespace matiz::sim {
 
 BatchShape shapeOf(const Program& program, const Options& options) {
-  const auto roundUp = [](uint32_t value, uint32_t unit) {
-    return (value + unit - 1) / unit * unit;
-  };
   const uint32_t waveLanes = options.profile.waveLanes;
   const uint32_t wanted =
       program.dependsOnOrder ? BatchShape{}.lanes : std::clamp(options.batchLanes, 1U, kMostLanes);
-  uint32_t workgroupLanes = 0;
-  if (program.shader.entry().stage == ir::Stage::Compute) {
-    const auto [x, y, z] = program.workgroupSize;
-    if (std::max({x, y, z}) > kMostLanes || x * y * z > kMostLanes || x * y * z == 0) {
-      throw inputError("a workgroup of {}x{}x{} must have from 1 to {} invocations", x, y, z,
-                       kMostLanes);
-    }
-    workgroupLanes = roundUp(x * y * z, waveLanes);
-  }
-  return {roundUp(std::max(wanted, workgroupLanes), std::max(waveLanes, 64U)), waveLanes,
+  const auto [x, y, z] = program.workgroupSize;
+  const bool computes = program.shader.entry().stage == ir::Stage::Compute;
+  const uint32_t workgroupLanes = computes ? ir::roundUp(x * y * z, waveLanes) : 0;
+  return {ir::roundUp(std::max(wanted, workgroupLanes), std::max(waveLanes, 64U)), waveLanes,
           workgroupLanes};
 }
 

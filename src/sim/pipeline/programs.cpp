@@ -9,9 +9,7 @@ namespace matiz::sim {
 
 Programs::Programs(const frame::Frame& frame, bool counts) {
   const auto add = [&](const frame::Shader& shader) {
-    if (find(shader) != nullptr) return;
-    programs_.push_back(compile(shader, counts));
-    shaders_.push_back(shader);
+    if (find(shader) == nullptr) programs_.push_back(compile(shader, counts));
   };
   for (const frame::Step& step : frame.steps) {
     if (const auto* render = std::get_if<frame::RenderPass>(&step)) {
@@ -29,8 +27,8 @@ Programs::Programs(const frame::Frame& frame, bool counts) {
 }
 
 const Program* Programs::find(const frame::Shader& shader) const {
-  const auto found = std::ranges::find(shaders_, shader);
-  return found == shaders_.end() ? nullptr : &programs_[found - shaders_.begin()];
+  const auto found = std::ranges::find(programs_, shader, &Program::shader);
+  return found == programs_.end() ? nullptr : &*found;
 }
 
 const Program& Programs::operator[](const frame::Shader& shader) const {

@@ -17,7 +17,6 @@ class Programs {
  private:
   const Program* find(const frame::Shader& shader) const;
 
-  std::vector<frame::Shader> shaders_;  ///< As the frame has them.
   std::vector<Program> programs_;
 };
 

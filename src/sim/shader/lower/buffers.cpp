@@ -54,10 +54,6 @@ std::vector<PlacedScalar> scalarsAt(Lowering& lowering, const Pointer& pointer) 
   return scalars;
 }
 
-Register furtherBytes(Lowering& lowering, const Pointer& pointer) {
-  return pointer.indexed ? pointer.indexed : lowering.emit.word(0);
-}
-
 bool isInStorage(const Lowering& lowering, const Pointer& pointer) {
   return lowering.code.buffers[pointer.buffer].kind == Buffer::Kind::Storage;
 }
@@ -65,7 +61,7 @@ bool isInStorage(const Lowering& lowering, const Pointer& pointer) {
 void meter(Lowering& lowering, const Pointer& pointer, ir::Op op) {
   if (!lowering.counts(lowering.current) || !isInStorage(lowering, pointer)) return;
   const uint32_t bytes = layoutOf(lowering.module.types, pointer.type, pointer.packing).size;
-  lowering.emit.effect(Opcode::Meter, {lowering.emit.widened(furtherBytes(lowering, pointer))},
+  lowering.emit.effect(Opcode::Meter, {lowering.emit.widened(lowering.furtherOffset(pointer))},
                        addTo(lowering.code.accesses, {pointer.buffer, pointer.offset, bytes, op}));
 }
 
@@ -114,7 +110,7 @@ Pointer declareBuffer(Lowering& lowering, const ir::Global& global) {
 Scalars readBytes(Lowering& lowering, const Pointer& pointer) {
   Emitter& emit = lowering.emit;
   meter(lowering, pointer, ir::Op::Load);
-  const Register further = furtherBytes(lowering, pointer);
+  const Register further = lowering.furtherOffset(pointer);
   Scalars value;
   for (const PlacedScalar scalar : scalarsAt(lowering, pointer)) {
     // One access for each place, so that reading it again finds the first result.
@@ -141,7 +137,7 @@ void writeBytes(Lowering& lowering, const Pointer& pointer, const Scalars& value
     if (isInStorage(lowering, pointer)) lowering.watch(value[i], scalar.kind);
     const Register word =
         scalar.kind == ScalarKind::Half ? emit(Opcode::FloatToHalfBits, value[i]) : value[i];
-    emit.effect(Opcode::Write, {furtherBytes(lowering, pointer), word},
+    emit.effect(Opcode::Write, {lowering.furtherOffset(pointer), word},
                 addTo(lowering.code.accesses, {pointer.buffer, scalar.offset, scalar.bytes()}));
   }
 }
@@ -160,7 +156,7 @@ Scalars lowerAtomic(Lowering& lowering, const ir::Instruction& instruction) {
   const Pointer& pointer = lowering.pointers.at(instruction.operands[0]);
   meter(lowering, pointer, instruction.op == ir::Op::AtomicLoad ? ir::Op::Load : ir::Op::Store);
   const Register zero = lowering.emit.word(0);
-  Scalars operands{furtherBytes(lowering, pointer), zero, zero};
+  Scalars operands{lowering.furtherOffset(pointer), zero, zero};
   // The value is the last operand, after the expected one.
   for (size_t i = 1; i < instruction.operands.size(); ++i) {
     operands[i] = lowering.scalarsOf(instruction.operands[instruction.operands.size() - i])[0];

@@ -53,6 +53,10 @@ struct Lowering {
   const Scalars& scalarsOf(ir::ValueId id);
   Scalars scalarsOf(const ir::Constant& constant);
   Scalars zeros(ir::TypeId type);
+  /// The rows or bytes that a pointer's indices add to its offset.
+  Register furtherOffset(const Pointer& pointer) {
+    return pointer.indexed ? pointer.indexed : emit.word(0);
+  }
   /// Null unless `id` is constant and valid.
   const ir::Constant* constantOf(ir::ValueId id);
 

@@ -74,14 +74,10 @@ Pointer elementOf(Lowering& lowering, Pointer pointer, ir::ValueId indexValue) {
   return pointer;
 }
 
-Register furtherRows(Lowering& lowering, const Pointer& pointer) {
-  return pointer.indexed ? pointer.indexed : lowering.emit.word(0);
-}
-
 Register loadScalar(Lowering& lowering, const Pointer& pointer, uint32_t scalar) {
   const uint32_t at = pointer.offset + scalar;
   if (pointer.kind == Pointer::Kind::Rows) {
-    return lowering.emit.effect(Opcode::Fetch, {furtherRows(lowering, pointer)}, at, 1)[0];
+    return lowering.emit.effect(Opcode::Fetch, {lowering.furtherOffset(pointer)}, at, 1)[0];
   }
   Register result;
   for (const auto [isPicked, offset] : pointer.choices) {
@@ -94,7 +90,7 @@ Register loadScalar(Lowering& lowering, const Pointer& pointer, uint32_t scalar)
 void storeScalar(Lowering& lowering, const Pointer& pointer, uint32_t scalar, Register value) {
   const uint32_t at = pointer.offset + scalar;
   if (pointer.kind == Pointer::Kind::Rows) {
-    lowering.emit.effect(Opcode::Put, {furtherRows(lowering, pointer), value}, at);
+    lowering.emit.effect(Opcode::Put, {lowering.furtherOffset(pointer), value}, at);
     return;
   }
   Variables& variables = lowering.variables;

@@ -7,12 +7,7 @@ namespace matiz::sim {
 
 void computeInPlace(Code& code) {
   const std::vector<Lifetime> lifetimes = lifetimesOf(code);
-  std::vector<std::vector<uint32_t>> writes(code.registers.size());
-  for (uint32_t at = 0; at < code.body.size(); ++at) {
-    for (const Register result : code.body[at].results) {
-      if (result) writes[result.index].push_back(at);
-    }
-  }
+  const std::vector<std::vector<uint32_t>> writes = writesOf(code);
 
   std::vector<Register> renamed(code.registers.size());
   // The last position so far at which each register's present contents matter.

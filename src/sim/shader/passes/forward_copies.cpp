@@ -33,12 +33,7 @@ void forwardCopies(Code& code) {
   forwardWhere(code,
                [&](uint32_t, Register, Register source) { return !code.registers[source].isHome; });
 
-  std::vector<std::vector<uint32_t>> writes(code.registers.size());
-  for (uint32_t at = 0; at < code.body.size(); ++at) {
-    for (const Register result : code.body[at].results) {
-      if (result && code.registers[result].isHome) writes[result.index].push_back(at);
-    }
-  }
+  const std::vector<std::vector<uint32_t>> writes = writesOf(code);
   const std::vector<Lifetime> lifetimes = lifetimesOf(code);
   forwardWhere(code, [&](uint32_t at, Register result, Register home) {
     const auto next = std::ranges::upper_bound(writes[home.index], at);

@@ -32,4 +32,15 @@ std::vector<Lifetime> lifetimesOf(const Code& code) {
   return lifetimes;
 }
 
+std::vector<std::vector<uint32_t>> writesOf(const Code& code) {
+  std::vector<std::vector<uint32_t>> writes(code.registers.size());
+  for (uint32_t at = 0; at < code.body.size(); ++at) {
+    for (const Register id : code.body[at].results) {
+      if (!id) continue;
+      if (code.registers[id].isHome || code.registers[id].isPort) writes[id.index].push_back(at);
+    }
+  }
+  return writes;
+}
+
 }  // namespace matiz::sim

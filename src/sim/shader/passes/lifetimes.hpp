@@ -17,4 +17,7 @@ struct Lifetime {
 /// By register.
 std::vector<Lifetime> lifetimesOf(const Code& code);
 
+/// By register: the positions in Code::body that write it, in order. Only homes and ports have any.
+std::vector<std::vector<uint32_t>> writesOf(const Code& code);
+
 }  // namespace matiz::sim
