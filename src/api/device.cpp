@@ -12,12 +12,9 @@
 namespace matiz {
 namespace {
 
-std::optional<device::Backend> backendNamed(std::string_view name) {
-  if (name == "auto") return {};
-  using enum device::Backend;
-  for (const device::Backend backend : {WebGpu, Gles, Sim}) {
-    if (device::name(backend) == name) return backend;
-  }
+std::optional<device::Backend> wantedBackend(std::string_view name) {
+  const std::optional<device::Backend> backend = device::backendNamed(name);
+  if (backend || name == "auto") return backend;
   throw inputError("'{}' is not a back end; use auto, webgpu, gles or sim", name);
 }
 
@@ -34,7 +31,7 @@ scene::Options sceneOptions(const DrawOptions& draw) {
 }  // namespace
 
 Device::Device(std::string_view backend, std::string_view name)
-    : device_(device::openDevice({backendNamed(backend), std::string(name)})) {}
+    : device_(device::openDevice({wantedBackend(backend), std::string(name)})) {}
 
 Device::Device(Device&& other) noexcept = default;
 Device& Device::operator=(Device&& other) noexcept = default;

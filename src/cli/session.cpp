@@ -6,12 +6,7 @@
 namespace matiz::cli {
 
 device::DeviceRequest deviceRequest(const Request& request) {
-  if (request.backend == "auto" || request.backend == "browser") return {{}, request.deviceName};
-  using enum device::Backend;
-  for (const device::Backend backend : {WebGpu, Gles, Sim}) {
-    if (request.backend == name(backend)) return {backend, request.deviceName};
-  }
-  throw internalError("--backend let '{}' through", request.backend);
+  return {device::backendNamed(request.backend), request.deviceName};
 }
 
 Session::Session(const Request& request, std::span<const Job> jobs, Progress progress)

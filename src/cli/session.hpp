@@ -36,6 +36,7 @@ class Session {
   std::shared_future<std::unique_ptr<device::Device>> device_;
 };
 
+/// `auto` and `browser` leave the back end open.
 device::DeviceRequest deviceRequest(const Request& request);
 
 }  // namespace matiz::cli

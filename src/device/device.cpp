@@ -1,11 +1,11 @@
 #include "device/device.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <tuple>
 
 #include "base/error.hpp"
+#include "base/words.hpp"
 #include "device/candidate.hpp"
 #include "device/sim/sim_device.hpp"
 #ifdef MATIZ_HAS_GLES
@@ -51,11 +51,7 @@ constexpr BackendRow kBackends[] = {
 };
 
 bool containsInAnyCase(std::string_view text, std::string_view part) {
-  const auto same = [](unsigned char a, unsigned char b) {
-    return std::tolower(a) == std::tolower(b);
-  };
-  return part.empty() ||
-         std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+  return lowerCase(text).find(lowerCase(part)) != std::string::npos;
 }
 
 /// Real GPUs first, then by back end, then discrete before integrated.
@@ -76,6 +72,11 @@ std::vector<Candidate> findCandidates(const BackendRow& row, std::optional<Backe
 
 std::string_view name(Backend backend) {
   return kBackends[static_cast<size_t>(backend)].name;
+}
+
+std::optional<Backend> backendNamed(std::string_view name) {
+  const auto* row = std::ranges::find(kBackends, name, &BackendRow::name);
+  return row == std::end(kBackends) ? std::nullopt : std::optional(row->backend);
 }
 
 bool isSoftwareName(std::string_view deviceName) {

@@ -17,6 +17,7 @@ enum class Backend : uint8_t { WebGpu, Gles, Sim };
 
 /// As `--backend` and JSON spell it.
 std::string_view name(Backend backend);
+std::optional<Backend> backendNamed(std::string_view name);
 
 struct DeviceInfo {
   std::string name;
@@ -26,7 +27,6 @@ struct DeviceInfo {
   bool software = false;
   bool hasTimestamps = false;
   bool filtersFloat32 = false;
-  uint32_t maxTextureSide = 0;
 };
 
 /// A Frame with its resources uploaded and all its pipelines built. It must not outlive its Device.

@@ -28,16 +28,13 @@ DeviceInfo describeDevice() {
   constexpr std::string_view kPrefix = "OpenGL ES 3.x ";
   const std::string name = driverString(GL_RENDERER);
   const std::string version = driverString(GL_VERSION);
-  GLint side = 0;
-  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
   return {.name = name,
           .backend = Backend::Gles,
           .api = version.substr(0, kPrefix.size() - 1),
           .driver = version.substr(std::min(kPrefix.size(), version.size())),
           .software = isSoftwareName(name),
           .hasTimestamps = hasTimestamps(),
-          .filtersFloat32 = epoxy_has_gl_extension("GL_OES_texture_float_linear"),
-          .maxTextureSide = static_cast<uint32_t>(side)};
+          .filtersFloat32 = epoxy_has_gl_extension("GL_OES_texture_float_linear")};
 }
 
 std::string_view explain(GLenum error) {

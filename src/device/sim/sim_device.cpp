@@ -3,7 +3,6 @@
 #include <chrono>
 #include <optional>
 
-#include "base/limits.hpp"
 #include "device/portable.hpp"
 #include "sim/simulate.hpp"
 
@@ -79,8 +78,7 @@ std::vector<Candidate> findSimulator(Search) {
                         .api = "CPU",
                         .software = true,
                         .hasTimestamps = true,
-                        .filtersFloat32 = true,
-                        .maxTextureSide = limits::kTextureSide};
+                        .filtersFloat32 = true};
   return {{.info = info, .open = [info] { return std::make_unique<SimDevice>(info); }}};
 }
 

@@ -46,8 +46,6 @@ Candidate describe(Adapter owned) {
   const std::shared_ptr<WGPUAdapterImpl> adapter = std::move(owned);
   WGPUAdapterInfo about{};
   wgpuAdapterGetInfo(adapter.get(), &about);
-  WGPULimits limits{};
-  wgpuAdapterGetLimits(adapter.get(), &limits);
   const auto has = [&](WGPUFeatureName feature) {
     return wgpuAdapterHasFeature(adapter.get(), feature) != 0;
   };
@@ -60,8 +58,7 @@ Candidate describe(Adapter owned) {
       .driver = toString(about.description),
       .software = about.adapterType == WGPUAdapterType_CPU || isSoftwareName(name),
       .hasTimestamps = has(WGPUFeatureName_TimestampQuery),
-      .filtersFloat32 = has(WGPUFeatureName_Float32Filterable),
-      .maxTextureSide = limits.maxTextureDimension2D};
+      .filtersFloat32 = has(WGPUFeatureName_Float32Filterable)};
   const bool discrete = about.adapterType == WGPUAdapterType_DiscreteGPU;
   wgpuAdapterInfoFreeMembers(about);
   return {info, discrete, [adapter, info] { return openAdapter(adapter.get(), info); }};
