@@ -1,11 +1,13 @@
 #include "support/tint.hpp"
 
-#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <stdexcept>
 
-#include <unistd.h>
+#include <fmt/core.h>
+
+#include "base/words.hpp"
+#include "support/temp_folder.hpp"
 
 namespace matiz::test {
 
@@ -14,29 +16,18 @@ bool hasTint() {
 }
 
 std::vector<std::string> tintErrors(std::span<const std::string> modules) {
-  const std::filesystem::path input =
-      std::filesystem::temp_directory_path() / ("matiz-tint-" + std::to_string(getpid()));
-  {
-    std::ofstream file(input, std::ios::binary);
-    for (const std::string& module : modules) file << module << '\0';
-  }
-  FILE* node = popen(("node tests/support/tint.mjs '" + input.string() + "'").c_str(), "r");
-  if (node == nullptr) throw std::runtime_error("cannot start node");
-  std::vector<std::string> errors(1);
-  for (int c = fgetc(node); c != EOF; c = fgetc(node)) {
-    if (c == '\0') {
-      errors.emplace_back();
-    } else {
-      errors.back() += static_cast<char>(c);
-    }
-  }
-  errors.pop_back();
-  const int status = pclose(node);
-  std::filesystem::remove(input);
-  if (status != 0 || errors.size() != modules.size()) {
+  const TempFolder folder;
+  std::string input;
+  for (const std::string& module : modules) input += module + '\0';
+  const std::string command = fmt::format("node tests/support/tint.mjs '{}' >'{}'",
+                                          folder.write("in", input), folder.path("out"));
+  const int status = std::system(command.c_str());
+  const std::string output = folder.read("out");
+  const std::vector<std::string_view> errors = split(output, '\0');
+  if (status != 0 || errors.size() != modules.size() + 1) {
     throw std::runtime_error("tests/support/tint.mjs did not judge every module");
   }
-  return errors;
+  return {errors.begin(), errors.end() - 1};
 }
 
 }  // namespace matiz::test
