@@ -28,26 +28,34 @@ struct Switch {
   ShaderEdit edit;
 };
 
-std::vector<Switch> switchesFor(const frame::Shader& fragment) {
+std::vector<Switch> switchesFor(const frame::Shader& shader) {
   std::vector<Switch> switches{
-      {"half_resolution", "draw to a target half as wide and high; keep the uniforms",
-       transform::doubleFragCoord},
       {"no_arithmetic", "keeps each read and its address, and shows a checksum of them",
        transform::dropArithmetic},
       {"double_arithmetic", "does the arithmetic twice, for the same picture",
        transform::doubleArithmetic},
   };
-  transform::Shrinks shrinks;
-  for (const auto& [texture, steering] : resourcesRead(fragment)) {
-    if ((*fragment.module)[texture].space != ir::AddressSpace::Handle) continue;
-    shrinks[texture] = {.shift = kFewerTexelsShift, .keepsLevel = true};
+  if (shader.entry().stage == ir::Stage::Fragment) {
+    switches.insert(switches.begin(),
+                    {"half_resolution", "draw to a target half as wide and high; keep the uniforms",
+                     transform::doubleFragCoord});
   }
-  if (shrinks.empty()) return switches;
-  switches.push_back({"fewer_texels", "bind textures a quarter as wide and high",
-                      [shrinks](ir::Module& module, ir::EntryPoint& entry) {
-                        transform::shrinkTextures(module, entry, shrinks);
-                      }});
-  switches.push_back({"no_reads", "makes each texel up from its address", transform::dropReads});
+  const auto resources = resourcesRead(shader);
+  transform::Shrinks shrinks;
+  for (const auto& [resource, steering] : resources) {
+    const ir::Type& type = (*shader.module)[(*shader.module)[resource].type];
+    if (type.kind != ir::TypeKind::Texture || type.texture.access != ir::Access::Read) continue;
+    shrinks[resource] = {.shift = kFewerTexelsShift, .keepsLevel = true};
+  }
+  if (!shrinks.empty()) {
+    switches.push_back({"fewer_texels", "bind textures a quarter as wide and high",
+                        [shrinks](ir::Module& module, ir::EntryPoint& entry) {
+                          transform::shrinkTextures(module, entry, shrinks);
+                        }});
+  }
+  if (!resources.empty()) {
+    switches.push_back({"no_reads", "makes each read up from its address", transform::dropReads});
+  }
   return switches;
 }
 
@@ -84,18 +92,23 @@ void addSwitches(ir::Module& module, ir::EntryPoint& entry, const std::vector<Sw
   for (auto& [id, name] : variantNames) module[id].name = std::move(name);
 }
 
-wgsl::Output writePipeline(const frame::RenderPipeline& pipeline) {
-  const frame::Shader& fragment = *pipeline.fragment;
-  ir::Module module = *fragment.module;
-  const std::vector<Switch> switches = switchesFor(fragment);
-  addSwitches(module, module.entryPoints[fragment.entryIndex], switches);
+wgsl::Output writeWithSwitches(const frame::Shader& shader) {
+  ir::Module module = *shader.module;
+  const std::vector<Switch> switches = switchesFor(shader);
+  addSwitches(module, module.entryPoints[shader.entryIndex], switches);
   ir::validate(module);
 
   wgsl::Output output = wgsl::write(std::move(module));
-  std::string header =
-      "// Set one of these to 1 in the fragment stage's `constants`, and time the pass again.\n";
+  std::string header = fmt::format(
+      "// Set one of these to 1 in the {} stage's `constants`, and time the pass again.\n",
+      shader.entry().stage == ir::Stage::Compute ? "compute" : "fragment");
   for (const Switch& option : switches) {
     header += fmt::format("//   {:<19}{}\n", option.name, option.help);
+  }
+  for (const Reflection::Resource& resource : output.reflection.resources) {
+    if (resource.name != transform::kScratchName) continue;
+    header += fmt::format("// Always bind a storage buffer of 4 bytes at group {}, binding {}.\n",
+                          resource.binding.group, resource.binding.binding);
   }
   output.text.insert(0, header + "\n");
   return output;
@@ -105,15 +118,24 @@ wgsl::Output writePipeline(const frame::RenderPipeline& pipeline) {
 
 std::vector<SwitchableShader> writeSwitchable(const frame::Frame& frame) {
   std::vector<SwitchableShader> shaders;
-  std::set<frame::RenderPipelineId> done;
+  std::set<const frame::Shader*> done;
   for (const size_t step : frame::passSteps(frame)) {
-    const auto* pass = std::get_if<frame::RenderPass>(&frame.steps[step]);
-    if (pass == nullptr) continue;
-    for (const frame::Draw& draw : pass->draws) {
-      const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
-      if (!pipeline.fragment || !done.insert(draw.pipeline).second) continue;
-      shaders.push_back({pipeline.name.empty() ? frame::passName(frame, step) : pipeline.name,
-                         writePipeline(pipeline)});
+    const auto add = [&](const std::string& name, const frame::Shader& shader) {
+      if (!done.insert(&shader).second) return;
+      shaders.push_back(
+          {name.empty() ? frame::passName(frame, step) : name, writeWithSwitches(shader)});
+    };
+    if (const auto* pass = std::get_if<frame::RenderPass>(&frame.steps[step])) {
+      for (const frame::Draw& draw : pass->draws) {
+        const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
+        if (pipeline.fragment) add(pipeline.name, *pipeline.fragment);
+      }
+      continue;
+    }
+    for (const frame::Dispatch& dispatch :
+         std::get<frame::ComputePass>(frame.steps[step]).dispatches) {
+      const frame::ComputePipeline& pipeline = frame.computePipelines[dispatch.pipeline];
+      add(pipeline.name, pipeline.compute);
     }
   }
   return shaders;

@@ -13,8 +13,8 @@ struct SwitchableShader {
   wgsl::Output wgsl;
 };
 
-/// For each render pipeline, one WGSL module in which `override` switches select the variants of
-/// its fragment shader. With no switch set it is the shader as written.
+/// For each pipeline, one WGSL module in which `override` switches select the variants of its
+/// fragment or compute shader. With no switch set it is the shader as written.
 std::vector<SwitchableShader> writeSwitchable(const frame::Frame& frame);
 
 }  // namespace matiz::variant

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <set>
+
+#include "base/utf8.hpp"
 #include "cli/browser_diagnosis.hpp"
 #include "cli/browser_options.hpp"
 #include "cli/commands/commands.hpp"
@@ -7,6 +11,27 @@
 
 namespace matiz::cli {
 namespace {
+
+/// A pipeline's name may hold anything, and its file must stay in the folder.
+std::string asFileName(std::string name) {
+  size_t size = std::min<size_t>(name.size(), 200);
+  while (size > 0 && !startsCharacter(name[size])) --size;
+  name.resize(size);
+  const auto isUnfit = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
+  std::ranges::replace_if(name, isUnfit, '_');
+  return name;
+}
+
+void addSwitchableShaders(Task& task, const frame::Frame& frame) {
+  std::set<std::string> taken;
+  for (variant::SwitchableShader& shader : variant::writeSwitchable(frame)) {
+    const std::string stem = task.outputName(asFileName(shader.name));
+    std::string name = stem;
+    for (int i = 2; !taken.insert(name).second; ++i) name = fmt::format("{}-{}", stem, i);
+    task.addShaderFiles(name, std::move(shader.wgsl));
+  }
+  if (taken.empty()) task.text += "Nothing to emit: no pass has a fragment or compute shader.\n";
+}
 
 class DiagnoseCommand : public Command {
  public:
@@ -29,11 +54,7 @@ class DiagnoseCommand : public Command {
     const scene::Scene scene = task.input.sceneToTime();
     const bool isInBrowser = task.request.backend == "browser";
     isInBrowser ? diagnoseInBrowser(task, scene, browser_) : diagnoseOnDevice(task, scene);
-    if (!task.request.output.empty()) {
-      for (variant::SwitchableShader& shader : variant::writeSwitchable(scene.frame)) {
-        task.addShaderFiles(task.outputName(shader.name), std::move(shader.wgsl));
-      }
-    }
+    if (!task.request.output.empty()) addSwitchableShaders(task, scene.frame);
     isInBrowser ? task.addAssumptions(scene) : task.addCircumstances(scene);
   }
 
