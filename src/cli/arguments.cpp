@@ -20,7 +20,7 @@ constexpr const char* kExamples = R"(Examples:
   matiz compile water.frag --to wgsl -o out
 
 'matiz COMMAND --help' lists a command's options.
-Exit codes: 0 done, 1 over a budget, 2 bad input or usage, 3 no device or the device failed.)";
+Exit codes: 0 done, 1 over a budget, 2 bad input or usage, 3 no device, a failed one, or no memory.)";
 
 void declare(CLI::App& app, const OptionList::Option& option) {
   if (option.form.empty()) {

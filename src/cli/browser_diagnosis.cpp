@@ -88,10 +88,7 @@ void diagnoseInBrowser(Task& task, const scene::Scene& scene, capture::BrowserOp
   const device::DeviceInfo info{.name = result.at("device").at("name"),
                                 .api = result.at("device").at("backend"),
                                 .software = result.at("device").at("software")};
-  if (task.request.json) task.outcome.standardError = report::softwareWarning(info, {});
-  task.addResult(report::softwareWarning(info, style) + report::text(task.input.views(), style) +
-                     report::text(diagnosis, style),
-                 report::toJson(diagnosis));
+  task.addTimes(info, report::text(diagnosis, style), report::toJson(diagnosis));
   task.text +=
       fmt::format("\n{} {}, browser on {}\n", paint("Device:", report::Emphasis::Strong, style),
                   report::printable(info.name), info.api);

@@ -11,7 +11,10 @@ using Message = std::vector<std::string>;
 
 /// `what()` follows the name of whatever ran in the child: "crashed (Aborted)".
 struct ChildFailure : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit ChildFailure(const std::string& what, bool lacksMemory = false)
+      : std::runtime_error(what), lacksMemory(lacksMemory) {}
+
+  bool lacksMemory;
 };
 
 /// A function that runs in a process of its own, where a crash or a hang harms nothing. The process
@@ -31,8 +34,8 @@ class ChildProcess {
 
  private:
   void read(void* to, size_t size, double timeoutSeconds);
-  /// Returns how the child ended.
-  std::string stop();
+  /// Returns the status that the child ended with.
+  int stop();
 
   int pid_ = -1;
   int socket_ = -1;

@@ -13,9 +13,12 @@
 
 #include "base/error.hpp"
 #include "cli/child_process.hpp"
+#include "cli/shortage.hpp"
 
 namespace matiz::cli {
 namespace {
+
+constexpr int kShortageExitCode = 71;
 
 void write(int socket, const void* from, size_t size) {
   for (const char* next = static_cast<const char*>(from); size > 0;) {
@@ -49,9 +52,15 @@ void exitWithParent(int socket) {
 
 [[noreturn]] void runChild(int socket,
                            const std::function<void(const ChildProcess::Send&)>& work) noexcept {
+  onUncaughtShortage([] { _exit(kShortageExitCode); });
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  exitWithParent(socket);
-  work([socket](const Message& message) { send(socket, message); });
+  try {
+    exitWithParent(socket);
+    work([socket](const Message& message) { send(socket, message); });
+  } catch (...) {
+    // From here, its handler is sure to see the exception.
+    std::terminate();
+  }
   _exit(0);
 }
 
@@ -63,6 +72,17 @@ bool becomesReadable(int socket, double seconds) {
     if (poll(&readable, 1, kStepMs) > 0) return true;
   }
   return false;
+}
+
+ChildFailure failureOf(int status) {
+  if (WIFEXITED(status)) {
+    return WEXITSTATUS(status) == kShortageExitCode
+               ? ChildFailure("ran out of memory or of threads", true)
+               : ChildFailure(fmt::format("exited with code {}", WEXITSTATUS(status)));
+  }
+  return WTERMSIG(status) == SIGKILL
+             ? ChildFailure("was killed, perhaps for lack of memory", true)
+             : ChildFailure(fmt::format("crashed ({})", strsignal(WTERMSIG(status))));
 }
 
 Error cannotStart() {
@@ -116,21 +136,19 @@ void ChildProcess::read(void* to, size_t size, double timeoutSeconds) {
     }
     const ssize_t got = ::read(socket_, next, size);
     if (got < 0 && errno == EINTR) continue;
-    if (got <= 0) throw ChildFailure(stop());
+    if (got <= 0) throw failureOf(stop());
     next += got;
     size -= got;
   }
 }
 
-std::string ChildProcess::stop() {
+int ChildProcess::stop() {
   const pid_t pid = std::exchange(pid_, -1);
   // A process that is already ending keeps its own status.
   kill(pid, SIGKILL);
   int status = 0;
   while (waitpid(pid, &status, 0) < 0 && errno == EINTR) continue;
-  if (WIFEXITED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
-  if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps for lack of memory";
-  return fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
+  return status;
 }
 
 }  // namespace matiz::cli

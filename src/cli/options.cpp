@@ -79,6 +79,11 @@ void addSceneOptions(OptionList& list, scene::Options& options) {
            [&](Text text) { options.sampleMask = scene::parseUnsigned(text); });
 }
 
+void addTimeoutOption(OptionList& list, Request& request) {
+  list.add("--timeout", "SECONDS", "Give up after this long without progress (120)",
+           [&](Text text) { request.timeoutSeconds = positive(scene::parseNumber(text)); });
+}
+
 void addDeviceOptions(OptionList& list, Request& request, bool takesBrowser) {
   list.beginGroup("Device");
   std::vector<std::pair<std::string, std::string>> backends{
@@ -87,8 +92,7 @@ void addDeviceOptions(OptionList& list, Request& request, bool takesBrowser) {
   list.addChoice("--backend", "auto prefers a real GPU, then webgpu", request.backend, backends);
   list.add("--device", "NAME", "Part of a name that 'matiz devices' lists",
            [&](Text text) { request.deviceName = text; });
-  list.add("--timeout", "SECONDS", "Give up after this long without progress (120)",
-           [&](Text text) { request.timeoutSeconds = positive(scene::parseNumber(text)); });
+  addTimeoutOption(list, request);
 }
 
 void addRunOptions(OptionList& list, Request& request, bool takesBrowser) {

@@ -42,7 +42,7 @@ class OptionList {
         target = value;
         return;
       }
-      throw inputError("this build takes {}, not '{}'", form, text);
+      throw inputError("choose {}, not '{}'", form, text);
     });
   }
 
@@ -62,8 +62,9 @@ Number positive(Number value) {
 // The groups that commands share.
 void addSourceOptions(OptionList& list, Request& request);
 void addSceneOptions(OptionList& list, scene::Options& options);
+void addTimeoutOption(OptionList& list, Request& request);
 void addDeviceOptions(OptionList& list, Request& request, bool takesBrowser = false);
-/// All three.
+/// All of those.
 void addRunOptions(OptionList& list, Request& request, bool takesBrowser = false);
 
 void addProfileOption(OptionList& list, Request& request);

@@ -1,10 +1,11 @@
 #include "cli/outcome.hpp"
 
-#include <new>
+#include <cstdio>
 
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "cli/shortage.hpp"
 
 namespace matiz::cli {
 namespace {
@@ -13,10 +14,16 @@ using Json = nlohmann::ordered_json;
 
 Error asError(const std::exception& exception) {
   if (const auto* error = dynamic_cast<const Error*>(&exception)) return *error;
-  if (dynamic_cast<const std::bad_alloc*>(&exception) != nullptr) {
-    return deviceError("out of memory; try a smaller --size or smaller textures");
-  }
-  return internalError("{}", exception.what());
+  return asShortage(exception).value_or(internalError("{}", exception.what()));
+}
+
+/// A driver that lacks memory may fail in any way, or seem not to be there.
+Error withMemoryLimit(const Error& error) {
+  const std::optional<uint64_t> limit = memoryLimit();
+  if (!limit || error.kind() == Error::Kind::Input) return error;
+  std::vector<Note> notes = error.notes();
+  notes.push_back({fmt::format("ulimit allows only {} MiB of memory", *limit >> 20)});
+  return {error.kind(), error.message(), error.location(), std::move(notes)};
 }
 
 }  // namespace
@@ -31,7 +38,7 @@ std::string jsonLine(const Job& job, const Json& keys) {
 }
 
 Outcome failure(const Job& job, const std::exception& exception, bool json) {
-  const Error error = asError(exception);
+  const Error error = withMemoryLimit(asError(exception));
   Outcome outcome{error.kind() == Error::Kind::Input ? kBadInput : kFailed};
   const bool needsName = job.isInFolder() && !error.location();
   outcome.standardError = fmt::format("{}{}\n", needsName ? job.input() + ": " : "", error.what());
@@ -45,6 +52,12 @@ Outcome failure(const Job& job, const std::exception& exception, bool json) {
         jsonLine(job, {{"error", error.what()}, {"exit_code", static_cast<int>(outcome.exitCode)}});
   }
   return outcome;
+}
+
+void print(const Outcome& outcome) {
+  std::fwrite(outcome.standardError.data(), 1, outcome.standardError.size(), stderr);
+  std::fwrite(outcome.standardOutput.data(), 1, outcome.standardOutput.size(), stdout);
+  std::fflush(stdout);
 }
 
 }  // namespace matiz::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <string>
 #include <vector>
@@ -26,5 +27,7 @@ struct Outcome {
 std::string jsonLine(const Job& job, const nlohmann::ordered_json& keys);
 
 Outcome failure(const Job& job, const std::exception& exception, bool json);
+
+void print(const Outcome& outcome);
 
 }  // namespace matiz::cli

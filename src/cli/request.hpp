@@ -18,7 +18,7 @@ class Command;
 struct Request {
   std::shared_ptr<const Command> command;
   std::vector<std::string> inputs;
-  std::string output;  ///< From `-o` or `--emit`.
+  std::string output;  ///< From `-o`, `--emit` or `--maps`.
   scene::Options scene;
 
   std::string backend = "auto";

@@ -1,7 +1,7 @@
 #include "cli/supervisor.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <filesystem>
 #include <optional>
 
 #include "base/error.hpp"
@@ -46,15 +46,32 @@ void work(const Request& request, std::span<const Job> jobs, size_t first,
 }
 
 Error explain(const Request& request, const ChildFailure& failure, const std::string& activity) {
-  if (request.command->info().name == "compile") {
-    return internalError("the compiler {} (last step: {})", failure.what(), activity);
+  const Command::Info command = request.command->info();
+  const std::string what = fmt::format("{} (last step: {})", failure.what(), activity);
+  if (failure.lacksMemory) return deviceError("'matiz {}' {}", command.name, what);
+  if (command.name == "compile") return internalError("the compiler {}", what);
+  if (command.runs == Command::Runs::Simulator) {
+    return {Error::Kind::Device,
+            "the simulator " + what,
+            {},
+            {{"try a smaller --size or a longer --timeout"}}};
   }
   return {Error::Kind::Device,
-          fmt::format("the process that drives the device {} (last step: {})", failure.what(),
-                      activity),
+          "the process that drives the device " + what,
           {},
           {{"try a smaller --size, a longer --timeout, another --device of those that "
             "'matiz devices' lists, or a newer driver"}}};
+}
+
+/// A pipe may wait for its reader for ever. So pipes and devices go first, while Ctrl-C still works
+/// and would leave nothing behind.
+void writeOutputs(std::vector<OutputFile>& files) {
+  const auto plain = std::ranges::stable_partition(files, [](const OutputFile& file) {
+    std::error_code ignored;
+    return std::filesystem::is_other(file.path, ignored);
+  });
+  writeFiles({files.begin(), plain.begin()});
+  runUninterrupted([&] { writeFiles({plain.begin(), plain.end()}); });
 }
 
 /// Shows the child's progress until its next outcome.
@@ -77,7 +94,7 @@ ExitCode finish(const Request& request, std::span<const Job> jobs,
   Outcome end;
   try {
     end = request.command->finish(request, jobs, outcomes);
-    runUninterrupted([&] { writeFiles(end.files); });
+    writeOutputs(end.files);
   } catch (const std::exception& exception) {
     // The jobs have printed all the JSON that there is to be.
     end = failure({}, exception, false);
@@ -100,7 +117,7 @@ ExitCode runJobs(const Request& request, std::span<const Job> jobs) {
     try {
       if (!child) child.emplace([&](const auto& send) { work(request, jobs, i, send); });
       outcome = await(*child, request, label);
-      runUninterrupted([&] { writeFiles(outcome.files); });
+      writeOutputs(outcome.files);
     } catch (const std::exception& exception) {
       outcome = failure(job, exception, request.json);
     }
@@ -113,12 +130,6 @@ ExitCode runJobs(const Request& request, std::span<const Job> jobs) {
                         .memo = std::move(outcome.memo)});
   }
   return std::max(worst, finish(request, jobs, outcomes));
-}
-
-void print(const Outcome& outcome) {
-  std::fwrite(outcome.standardError.data(), 1, outcome.standardError.size(), stderr);
-  std::fwrite(outcome.standardOutput.data(), 1, outcome.standardOutput.size(), stdout);
-  std::fflush(stdout);
 }
 
 }  // namespace matiz::cli

@@ -10,6 +10,4 @@ namespace matiz::cli {
 /// device. Prints their results, writes their files, and returns the worst exit code.
 ExitCode runJobs(const Request& request, std::span<const Job> jobs);
 
-void print(const Outcome& outcome);
-
 }  // namespace matiz::cli

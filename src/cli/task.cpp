@@ -1,8 +1,12 @@
 #include "cli/task.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+
 #include "base/error.hpp"
+#include "base/words.hpp"
 #include "cli/command.hpp"
 #include "report/layout_json.hpp"
 #include "report/study_json.hpp"
@@ -15,10 +19,10 @@ void Task::addResult(const std::string& resultText, nlohmann::ordered_json resul
   json = std::move(resultJson);
 }
 
-void Task::addTimes(const std::string& resultText, nlohmann::ordered_json resultJson) {
-  const device::DeviceInfo& info = device().info();
-  if (request.json) outcome.standardError = report::softwareWarning(info, {});
-  addResult(report::softwareWarning(info, request.style) +
+void Task::addTimes(const device::DeviceInfo& timed, const std::string& resultText,
+                    nlohmann::ordered_json resultJson) {
+  if (request.json) outcome.standardError = report::softwareWarning(timed, {});
+  addResult(report::softwareWarning(timed, request.style) +
                 report::text(input.views(), request.style) + resultText,
             std::move(resultJson));
   if (!input.views().empty()) json["views"] = report::toJson(input.views());
@@ -27,9 +31,7 @@ void Task::addTimes(const std::string& resultText, nlohmann::ordered_json result
 void Task::addAssumptions(const scene::Scene& scene) {
   text += report::text(scene.assumed, request.style);
   if (job.isInFolder()) text += '\n';
-  for (const auto& [name, value, option] : scene.assumed) {
-    json["assumed"].push_back({{"name", name}, {"value", value}, {"option", option}});
-  }
+  json["assumed"] = assumedJson(scene);
 }
 
 void Task::addCircumstances(const scene::Scene& scene) {
@@ -54,6 +56,25 @@ void Task::addShaderFiles(const std::string& name, wgsl::Output output) {
 
 std::string Task::inOutputFolder(const std::string& name) const {
   return (std::filesystem::path(request.output) / name).string();
+}
+
+std::string Task::outputFile(std::initializer_list<std::string_view> extensions) const {
+  if (job.isInFolder()) return inOutputFolder(job.name + std::string(*extensions.begin()));
+  const std::filesystem::path path = request.output;
+  std::error_code ignored;
+  if (std::ranges::count(extensions, lowerCase(path.extension().string())) == 0 &&
+      !std::filesystem::is_other(path, ignored)) {
+    throw inputError("-o: '{}' must end in {}", request.output, fmt::join(extensions, " or "));
+  }
+  return request.output;
+}
+
+nlohmann::ordered_json assumedJson(const scene::Scene& scene) {
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
+  for (const auto& [name, value, option] : scene.assumed) {
+    list.push_back({{"name", name}, {"value", value}, {"option", option}});
+  }
+  return list;
 }
 
 Outcome runJob(const Session& session, const Job& job) {

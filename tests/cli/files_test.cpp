@@ -4,7 +4,8 @@
 #include <fstream>
 #include <sstream>
 
-#include <sys/resource.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -126,15 +127,9 @@ TEST_F(Files, AnAmbiguousCommaIsNamed) {
 
 TEST_F(Files, AFullDiskKeepsTheEarlierOnes) {
   folder.write("out/good.wgsl", "earlier");
-  // The program inherits a limit that leaves room for its message, and not for its files.
-  rlimit limit{};
-  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &limit), 0);
-  const rlimit small{200, limit.rlim_max};
-  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &small), 0);
-  const int process = start({"compile", "good.glsl", "--to", "wgsl", "-o", "out"});
-  setrlimit(RLIMIT_FSIZE, &limit);
-
-  const Result result = finish(process);
+  // Room for its message, and not for its files.
+  limits = {{RLIMIT_FSIZE, 200}};
+  const Result result = run({"compile", "good.glsl", "--to", "wgsl", "-o", "out"});
   EXPECT_EQ(result.exitCode, 2);
   EXPECT_THAT(result.err, HasSubstr("cannot write 'out/good.wgsl'"));
   EXPECT_EQ(result.out, "");
@@ -145,21 +140,44 @@ TEST_F(Files, AFullDiskKeepsTheEarlierOnes) {
 TEST_F(Files, AnInterruptWhileWritingLeavesThemWhole) {
   ASSERT_EQ(run({"compile", "good.glsl", "--to", "wgsl", "-o", "whole"}).exitCode, 0);
   folder.write("out/good.wgsl", "earlier");
-  // The program waits for a reader of this pipe, with the other file not yet in its place.
+  // The program waits for a reader of this pipe, before it begins the other file.
   const std::string pipe = folder.path("out/good.layout.json");
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
   const int process = start({"compile", "good.glsl", "--to", "wgsl", "-o", "out"});
-  for (int i = 0; i < 3000 && folder.list("out").size() < 3; ++i) usleep(10'000);
-  const bool isWriting = folder.list("out").size() == 3;
-  kill(process, SIGINT);
-  ASSERT_TRUE(isWriting);
-
+  // The system interrupts it at the moment that it creates a file in the folder.
+  const int watched = open(folder.path("out").c_str(), O_RDONLY);
+  EXPECT_EQ(fcntl(watched, F_SETSIG, SIGINT), 0);
+  EXPECT_EQ(fcntl(watched, F_SETOWN, process), 0);
+  EXPECT_EQ(fcntl(watched, F_NOTIFY, DN_CREATE), 0);
   std::ostringstream layout;
   layout << std::ifstream(pipe).rdbuf();
   EXPECT_EQ(finish(process).exitCode, -SIGINT);
+  close(watched);
   EXPECT_EQ(layout.str(), folder.read("whole/good.layout.json"));
   EXPECT_EQ(folder.read("out/good.wgsl"), folder.read("whole/good.wgsl"));
   EXPECT_THAT(folder.list("out"), ElementsAre("good.layout.json", "good.wgsl"));
+}
+
+TEST_F(Files, AnInterruptEndsTheWaitForAPipe) {
+  std::string body;
+  for (int i = 0; i < 60; ++i)
+    body += "c += sin(c) * 0.123456 + p.xyxy * 0.654321 + cos(c.yzwx);\n";
+  folder.write("long.glsl", "void mainImage(out vec4 c, vec2 p) {\n" + body + body + "}\n");
+  folder.write("out/long.layout.json", "earlier");
+  const std::string pipe = folder.path("out/long.wgsl");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  // It holds less than the shader, and is never read.
+  pollfd reader{open(pipe.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), POLLIN, 0};
+  ASSERT_EQ(fcntl(reader.fd, F_SETPIPE_SZ, 4096), 4096);
+  const int process = start({"compile", "long.glsl", "--to", "wgsl", "-o", "out"});
+  EXPECT_EQ(poll(&reader, 1, 30'000), 1);
+  kill(process, SIGINT);
+  pollfd hangUp{reader.fd, 0, 0};
+  EXPECT_EQ(poll(&hangUp, 1, 30'000), 1);
+  close(reader.fd);
+  EXPECT_EQ(finish(process).exitCode, -SIGINT);
+  EXPECT_EQ(folder.read("out/long.layout.json"), "earlier");
+  EXPECT_THAT(folder.list("out"), ElementsAre("long.layout.json", "long.wgsl"));
 }
 
 }  // namespace

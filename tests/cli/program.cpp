@@ -55,6 +55,10 @@ int ProgramTest::start(const Arguments& arguments, const std::string& input,
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  for (const auto& [resource, most] : limits) {
+    const rlimit limit{most, most};
+    if (setrlimit(resource, &limit) != 0) _exit(126);
+  }
   if (chdir(folder.path().c_str()) == 0) execv(argv[0], argv.data());
   _exit(127);
 }

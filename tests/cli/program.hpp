@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 
 #include "support/temp_folder.hpp"
 
@@ -45,6 +46,7 @@ class ProgramTest : public testing::Test {
 
   test::TempFolder folder;
   std::vector<std::pair<std::string, std::string>> environment;
+  std::vector<std::pair<decltype(RLIMIT_AS), rlim_t>> limits;
 
  private:
   test::TempFolder streams_;

@@ -46,6 +46,7 @@ class CheckCommand : public Command {
                        {"warning", check::Severity::Warning},
                        {"note", check::Severity::Note}});
     addSimulatorOptions(options, request);
+    addTimeoutOption(options, request);
     addSourceOptions(options, request);
     addSceneOptions(options, request.scene);
   }

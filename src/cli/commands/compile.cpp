@@ -15,12 +15,7 @@ class CompileCommand : public Command {
 
   void addOptions(OptionList& options, Request& request) override {
     options
-        .add("--to", "wgsl|glsl", "The language to write",
-             [this](Text text) {
-               if (text != "wgsl" && text != "glsl")
-                 throw inputError("choose wgsl or glsl, not '{}'", text);
-               writesGlsl_ = text == "glsl";
-             })
+        .addChoice("--to", "The language to write", writesGlsl_, {{"wgsl", false}, {"glsl", true}})
         .isRequired = true;
     options
         .addPath("-o,--output", "DIR", "Where the sources and NAME.layout.json go", request.output)

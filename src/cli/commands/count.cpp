@@ -56,6 +56,7 @@ class CountCommand : public Command {
     options.addFlag("--all-passes", "Detail every pass, not only the dearest", detailsAll_);
     options.addPath("--maps", "DIR", "Write heat maps as PNG", request.output);
     addSimulatorOptions(options, request);
+    addTimeoutOption(options, request);
     addSourceOptions(options, request);
     addSceneOptions(options, request.scene);
   }

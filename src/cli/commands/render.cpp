@@ -1,7 +1,5 @@
 #include "study/render.hpp"
 
-#include <filesystem>
-
 #include "base/words.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
@@ -23,13 +21,7 @@ class RenderCommand : public Command {
   }
 
   void run(Task& task) const override {
-    const std::string path =
-        task.job.isInFolder() ? task.inOutputFolder(task.job.name + ".png") : task.request.output;
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
-    std::error_code ignored;
-    if (extension != ".png" && extension != ".exr" && !std::filesystem::is_other(path, ignored)) {
-      throw inputError("-o: '{}' must end in .png or .exr", path);
-    }
+    const std::string path = task.outputFile({".png", ".exr"});
     const scene::Scene scene = task.input.sceneToRender();
     if (!scene.frame.output) {
       throw inputError(
@@ -46,7 +38,8 @@ class RenderCommand : public Command {
           {{"matches_browser", share}});
     }
     task.progress("encoding the image");
-    task.addFile(path, extension == ".exr" ? scene::encodeExr(image) : scene::encodePng(image));
+    const bool isExr = lowerCase(path).ends_with(".exr");
+    task.addFile(path, isExr ? scene::encodeExr(image) : scene::encodePng(image));
     task.addCircumstances(scene);
   }
 };

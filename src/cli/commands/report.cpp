@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 
 #include "base/quantities.hpp"
-#include "base/words.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task.hpp"
 #include "frame/passes.hpp"
@@ -116,10 +114,7 @@ class ReportMaker {
       attempt("running at the screen's size", [&] { frame = task_.input.sameViewAt({}, size); });
       return frame;
     };
-    report_["assumed"] = Json::array();
-    for (const auto& [name, value, option] : scene_.assumed) {
-      report_["assumed"].push_back({{"name", name}, {"value", value}, {"option", option}});
-    }
+    report_["assumed"] = assumedJson(scene_);
     std::string page = report::page::reportPage(scene_, player_, report_);
     const std::string size = byteSize(static_cast<double>(page.size()));
     task_.json["omissions"] = report_["omissions"];
@@ -189,13 +184,7 @@ class ReportCommand : public Command {
   }
 
   void run(Task& task) const override {
-    const std::string path =
-        task.job.isInFolder() ? task.inOutputFolder(task.job.name + ".html") : task.request.output;
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
-    std::error_code ignored;
-    if (extension != ".html" && extension != ".htm" && !std::filesystem::is_other(path, ignored)) {
-      throw inputError("-o: '{}' must end in .html", path);
-    }
+    const std::string path = task.outputFile({".html", ".htm"});
     const scene::Scene scene = task.input.sceneToTime();
     if (task.session.simulates()) {
       task.addResult(
