@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "emit/text_limit.hpp"
+
 namespace matiz::emit {
 
 using namespace ir;
@@ -16,6 +18,7 @@ bool areAllEqual(std::span<const Scalar> scalars) {
 }
 
 void ExpressionWriter::value(ValueId id) {
+  checkTextSize(text_, module_, module_[id].span);
   if (inlining_.isInline(id) || module_[id].op == Op::Constant) return definition(id);
   text_ += symbols_[id];
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emit/text_limit.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::emit {
@@ -61,6 +62,7 @@ std::string StatementWriter::destination(ValueId user, TypeId type) {
 
 void StatementWriter::statement(ValueId id) {
   const Instruction& instruction = module_[id];
+  checkTextSize(text_, module_, instruction.span);
   if (isBranchWithResult(id)) return branch(id, destination(id, instruction.type));
   if (instruction.op == Op::If && instruction.type == kVoid) return branch(id, {});
   if (instruction.op == Op::Switch) return switchStatement(id);

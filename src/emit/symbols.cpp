@@ -14,6 +14,7 @@ Symbols::Symbols(const Module& module, const Inlining& inlining)
       references_(module.functions.size()),
       functionNames_(module.functions.size()),
       typeNames_(module.types.size()),
+      members_(module.types),
       isFunctionAdded_(module.functions.size()),
       isTypeAdded_(module.types.size()),
       isRootValue_(module.instructions.size()),
@@ -47,11 +48,10 @@ std::string Symbols::writtenPath(TypeId type, std::string_view path) const {
       written += '.';
       step.remove_prefix(1);
     }
-    const std::vector<Member>& members = module_[type].members;
-    const auto member = std::ranges::find(members, step, &Member::name);
-    if (member == members.end()) return written.append(step).append(path);
-    written += memberNames(type)[member - members.begin()];
-    type = member->type;
+    const std::optional<uint32_t> member = members_.find(type, step);
+    if (!member) return written.append(step).append(path);
+    written += memberNames(type)[*member];
+    type = module_[type].members[*member].type;
   }
   return written;
 }

@@ -8,6 +8,7 @@
 
 #include "base/hash_set.hpp"
 #include "emit/inlining.hpp"
+#include "ir/member_finder.hpp"
 
 namespace matiz::emit {
 
@@ -75,6 +76,8 @@ class Symbols {
 
  private:
   void addNewType(ir::TypeId id);
+
+  mutable ir::MemberFinder members_;
 
   std::vector<ir::FunctionId> functions_;
   std::vector<ir::TypeId> types_;

@@ -25,14 +25,6 @@ ir::Packing packingOf(const Qualifiers& block) {
   return isStorage(block) ? ir::Packing::Wgsl : ir::Packing::Std140;
 }
 
-bool holdsBools(const ir::Module& module, TypeId type) {
-  const ir::Type& shape = module[type];
-  if (shape.kind == TypeKind::Array) return holdsBools(module, shape.element);
-  if (shape.kind != TypeKind::Struct) return shape.scalar == ScalarKind::Bool;
-  return std::ranges::any_of(shape.members,
-                             [&](const ir::Member& m) { return holdsBools(module, m.type); });
-}
-
 bool isSameInBothPackings(const ir::Types& types, TypeId type) {
   using enum ir::Packing;
   const ir::Type& shape = types[type];
@@ -91,7 +83,7 @@ class BlockReader {
     const bool maySizeLater = isStored && type.kind == TypeKind::Array;
     requireSized(context_,
                  {.span = member.span, .type = maySizeLater ? type.element : member.type});
-    if (isStored && holdsBools(context_.module, member.type)) {
+    if (isStored && context_.types.facts(member.type).hasBool) {
       throw context_.error(member.span, "a bool in a storage block is not supported; use a uint");
     }
   }

@@ -20,6 +20,7 @@ Context::Context(Linkage& shared, const Preprocessed& source, const Features& ve
       allInvariant(source.allInvariant),
       cursor(module.sources, source.tokens, version),
       folder(module),
+      members(module.types),
       block(module.root),
       prologue(newBlock()),
       epilogue(newBlock()) {}

@@ -18,6 +18,7 @@
 #include "glsl/type_table.hpp"
 #include "ir/builder.hpp"
 #include "ir/evaluate.hpp"
+#include "ir/member_finder.hpp"
 
 namespace matiz::glsl {
 
@@ -155,6 +156,7 @@ struct Context {
   Cursor cursor;
   Scopes scopes;
   ir::Folder folder;
+  ir::MemberFinder members;
 
   BlockId block;
   /// What the entry point does before and after the user's `main`.

@@ -64,7 +64,7 @@ ValueId moveToRoot(Context& context, BlockId computation, const Operand& value) 
   const auto isBranch = [&](ValueId id) { return context.module[id].op == Op::If; };
   if (std::ranges::any_of(context.module[computation].instructions, isBranch)) {
     // WGSL has no way to write a branch outside a function.
-    return context.module.constant(constantOf(context, value, "this value"));
+    return context.module.constant(constantOf(context, value, "this value"), value.span);
   }
   context.splice(computation, context.module.root);
   return value.value;
@@ -101,7 +101,8 @@ void declareLooseUniform(Context& context, const Qualifiers& qualifiers, Declara
   if (context.cursor.at(TokenKind::Equal)) {
     const Operand value = *context.inBlock(
         context.newBlock(), [&] { return parseInitialiser(context, declarator, false); });
-    initial = context.module.constant(constantOf(context, value, "a uniform's initial value"));
+    initial = context.module.constant(constantOf(context, value, "a uniform's initial value"),
+                                      value.span);
   }
   requireSized(context, declarator);
   const Symbol& symbol = declareUniform(context, declarator);

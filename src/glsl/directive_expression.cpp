@@ -10,30 +10,9 @@
 namespace matiz::glsl {
 namespace {
 
-/// 0 for what is no binary operator.
+/// The preprocessor has no `^^`.
 int directivePrecedence(TokenKind kind) {
-  using enum TokenKind;
-  switch (kind) {
-    case PipePipe: return 1;
-    case AmpAmp: return 2;
-    case Pipe: return 3;
-    case Caret: return 4;
-    case Amp: return 5;
-    case EqualEqual:
-    case BangEqual: return 6;
-    case Less:
-    case LessEqual:
-    case Greater:
-    case GreaterEqual: return 7;
-    case ShiftLeft:
-    case ShiftRight: return 8;
-    case Plus:
-    case Minus: return 9;
-    case Star:
-    case Slash:
-    case Percent: return 10;
-    default: return 0;
-  }
+  return kind == TokenKind::CaretCaret ? 0 : precedenceOf(kind);
 }
 
 /// The operands are 32-bit values, so nothing overflows here. The caller wraps the result.

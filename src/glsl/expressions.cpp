@@ -13,32 +13,6 @@ namespace {
 
 using enum TokenKind;
 
-/// Higher binds tighter; 0 for what is no binary operator.
-int precedenceOf(TokenKind kind) {
-  switch (kind) {
-    case PipePipe: return 1;
-    case CaretCaret: return 2;
-    case AmpAmp: return 3;
-    case Pipe: return 4;
-    case Caret: return 5;
-    case Amp: return 6;
-    case EqualEqual:
-    case BangEqual: return 7;
-    case Less:
-    case LessEqual:
-    case Greater:
-    case GreaterEqual: return 8;
-    case ShiftLeft:
-    case ShiftRight: return 9;
-    case Plus:
-    case Minus: return 10;
-    case Star:
-    case Slash:
-    case Percent: return 11;
-    default: return 0;
-  }
-}
-
 /// The operator in `+=` and the like, or End.
 TokenKind compoundOperator(TokenKind kind) {
   switch (kind) {

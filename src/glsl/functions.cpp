@@ -46,6 +46,10 @@ std::vector<Parameter> parseParameters(Context& context) {
   parameters.reserve(4);
   do {
     parameters.push_back(parseParameter(context));
+    if (parameters.size() > limits::kParameters) {
+      throw context.error(parameters.back().span, "this function has more than {} parameters",
+                          limits::kParameters);
+    }
   } while (cursor.accept(TokenKind::Comma));
   cursor.expect(TokenKind::RightParen, "',' or ')'");
   return parameters;
@@ -93,6 +97,10 @@ Signature& declareOverload(Context& context, const Declarator& result,
           earlier->result.span);
     }
     return *earlier;
+  }
+  if (symbol->overloads.size() == limits::kOverloads) {
+    throw context.error(result.span, "'{}' has more than {} overloads", result.name,
+                        limits::kOverloads);
   }
   const ir::FunctionId function =
       context.module.addFunction(std::string(result.name), result.type, result.span);

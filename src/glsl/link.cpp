@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "glsl/stage_interface.hpp"
+#include "base/limits.hpp"
 
 namespace matiz::glsl {
 namespace {
@@ -18,7 +18,7 @@ bool isBuiltin(const Context& context, const StageVariable& variable) {
 
 /// Those with a `layout(location)` take it, and the rest fill the first gaps that they fit.
 void placeAll(const Context& context, const std::vector<StageVariable>& variables) {
-  std::array<const Symbol*, kMostLocations> owners{};
+  std::array<const Symbol*, limits::kLocations> owners{};
   const auto place = [&](const StageVariable& variable, uint64_t first) {
     const Symbol& symbol = *variable.symbol;
     if (first + variable.parts.size() > owners.size()) {
@@ -62,10 +62,7 @@ void connect(const Context& fragment, const StageVariable& output, const StageVa
   const ir::StageIo& io = ioOf(fragment, output);
   std::string problem;
   if (!fragment.types.match(given.type, taken.type, false)) {
-    const std::string there = fragment.nameOf(given.type);
-    const std::string here = fragment.nameOf(taken.type);
-    problem = here == there ? fmt::format("has another definition of '{}'", here)
-                            : fmt::format("is '{}' here but '{}'", here, there);
+    problem = fragment.types.difference(taken.type, given.type);
   } else if (io.interpolation != ioOf(fragment, input).interpolation && !fragment.features.es310) {
     problem = io.interpolation == ir::Interpolation::Flat ? "is smooth here but flat"
                                                           : "is flat here but smooth";

@@ -11,6 +11,9 @@
 namespace matiz::glsl {
 namespace {
 
+/// A longer name or number counts as several tokens each time that a macro repeats it.
+constexpr size_t kLongToken = 32;
+
 /// An argument next to `##` is used as written.
 bool isPasted(const Macro& macro, size_t piece) {
   const auto isPaste = [&](size_t i) { return macro.body[i].token.kind == TokenKind::HashHash; };
@@ -57,7 +60,11 @@ void MacroExpander::spend(size_t tokens, const Span& span) {
 Token MacroExpander::nextUnexpanded() {
   for (; contextDepth_ > 0; --contextDepth_) {
     Context& context = contexts_[contextDepth_ - 1];
-    if (context.position < context.tokens.size()) return context.tokens[context.position++];
+    if (context.position < context.tokens.size()) {
+      const Token& token = context.tokens[context.position++];
+      if (token.text.size() > kLongToken) spend(token.text.size() / kLongToken, token.span);
+      return token;
+    }
     if (context.macro == nullptr) return {};
     context.macro->isExpanding = false;
   }

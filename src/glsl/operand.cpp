@@ -181,9 +181,8 @@ Operand fieldOf(Context& context, const Operand& base, const Token& name) {
   if (type.kind == TypeKind::Vector) {
     return swizzleOf(context, base, parseSwizzle(context, base.type, name), span);
   }
-  const auto found = std::ranges::find(type.members, name.text, &ir::Member::name);
-  if (found != type.members.end()) {
-    return memberOf(context, base, static_cast<uint32_t>(found - type.members.begin()), span);
+  if (const std::optional<uint32_t> member = context.members.find(base.type, name.text)) {
+    return memberOf(context, base, *member, span);
   }
   std::vector<std::string_view> names;
   names.reserve(type.members.size());

@@ -55,11 +55,6 @@ class Preprocessor final : MacroExpander::Input {
         expander_(sources, macros_, *this, result_.madeText) {}
 
   Preprocessed run(Range file, std::span<const Define> presets) {
-    const size_t bytes = file.end - file.begin;
-    if (bytes > limits::kSourceBytes) {
-      throw inputError("{}: a shader may have at most {} MB of text", sources_.fileOf(file).name,
-                       limits::kSourceBytes >> 20);
-    }
     predefine(file);
     std::vector<Macro*> presetMacros;
     presetMacros.reserve(presets.size());
@@ -69,11 +64,15 @@ class Preprocessor final : MacroExpander::Input {
     for (const Define& define : options_.defines) defineFromText("<command line>", define);
     open(file);
 
-    result_.tokens.reserve(bytes / kBytesPerToken + 1);
+    result_.tokens.reserve(std::min((file.end - file.begin) / kBytesPerToken, limits::kTokens) + 1);
     while (true) {
       const Token& token = result_.tokens.emplace_back(expander_.next());
       if (token.kind == TokenKind::End) break;
       if (token.kind >= TokenKind::Hash) throw sources_.error(token.span, describeStray(token));
+      if (result_.tokens.size() > limits::kTokens) {
+        throw sources_.error(token.span,
+                             fmt::format("the shader has more than {} tokens", limits::kTokens));
+      }
       copyPlainTokens();
     }
     for (size_t i = 0; i < presets.size(); ++i) {
@@ -109,6 +108,7 @@ class Preprocessor final : MacroExpander::Input {
     File& file = files_.back();
     if (!expander_.isIdle() || !file.isActive() || file.loop) return;
     file.lexer.appendWhile(result_.tokens, [&](const Token& token) {
+      if (result_.tokens.size() > limits::kTokens) return false;
       if (token.kind == TokenKind::Word) return macros_.find(token.text) == nullptr;
       return token.kind != TokenKind::End && token.kind < TokenKind::Hash;
     });
@@ -204,6 +204,7 @@ class Preprocessor final : MacroExpander::Input {
     line_.clear();
     do {
       line_.push_back(files_.back().lexer.nextOnLine());
+      expander_.spend(1, line_.back().span);
     } while (line_.back().kind != TokenKind::End);
   }
 
@@ -397,14 +398,14 @@ class Preprocessor final : MacroExpander::Input {
       }
       throw sources_.error(name.span, fmt::format("cannot find {}", *header), std::move(notes));
     }
-    expander_.spend(kTokensPerInclude, name.span);
+    expander_.spend(kTokensPerInclude + (file->text.size() / kBytesPerToken), name.span);
     if (onceOnly_.contains(file->name)) return;
     if (files_.size() > limits::kIncludeDepth) {
       throw sources_.error(
           name.span, fmt::format("includes are nested more than {} deep", limits::kIncludeDepth),
           {{"if files include each other, start each with #pragma once"}});
     }
-    expander_.spend(file->text.size() / kBytesPerToken, name.span);
+
     open(sources_.add(std::move(*file)));
   }
 

@@ -12,6 +12,7 @@
 #include "glsl/shadertoy.hpp"
 #include "glsl/three.hpp"
 #include "glsl/type_syntax.hpp"
+#include "ir/size_limits.hpp"
 #include "ir/validate.hpp"
 
 namespace matiz::glsl {
@@ -156,6 +157,8 @@ Program read(std::span<const StageSource> stages, const ReadOptions& options) {
                   contexts.back().isFragment() ? &contexts.back() : nullptr);
   assignBindings(linkage);
   for (size_t i = 0; i < contexts.size(); ++i) addEntryPoint(contexts[i], functions[i]);
+  for (const ir::FunctionId function : functions) ir::checkNestingThroughCalls(module, function);
+  ir::checkBufferFields(module);
   ir::validate(module);
   return program;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "glsl/builtin_variables.hpp"
 #include "glsl/expressions.hpp"
 #include "glsl/operand.hpp"
@@ -14,23 +15,11 @@ using ir::AddressSpace;
 
 enum class Role : uint8_t { Attribute, Varying, FragmentOutput };
 
-/// Whether any scalar inside `type` is of a kind that `test` accepts.
-bool holds(const ir::Module& module, TypeId type, bool (*test)(ScalarKind)) {
-  const ir::Type& shape = module[type];
-  if (shape.kind == TypeKind::Array) return holds(module, shape.element, test);
-  if (shape.kind != TypeKind::Struct) return test(shape.scalar);
-  return std::ranges::any_of(
-      shape.members, [&](const ir::Member& member) { return holds(module, member.type, test); });
-}
-
 bool takesType(const Context& context, Role role, TypeId type) {
   const TypeFacts facts = context.types.facts(type);
   const bool isStruct = context.module[type].kind == TypeKind::Struct;
-  const auto isBool = [](ScalarKind kind) { return kind == ScalarKind::Bool; };
-  if (facts.resources != 0 || holds(context.module, type, isBool)) return false;
-  if (!context.features.es300 && (isStruct || holds(context.module, type, ir::isInteger))) {
-    return false;
-  }
+  if (facts.resources != 0 || facts.hasBool) return false;
+  if (!context.features.es300 && (isStruct || facts.hasInteger)) return false;
   if (context.features.es310 && role == Role::Varying) return true;
   if (context.features.desktop && role == Role::Attribute) return !isStruct;
   switch (role) {
@@ -68,7 +57,7 @@ void checkDeclaration(const Context& context, const Qualifiers& qualifiers,
   }
   const bool mustSayFlat = context.isFragment() || !context.features.es310;
   if (role == Role::Varying && mustSayFlat && !qualifiers.has(Keyword::Flat) &&
-      holds(context.module, declarator.type, ir::isInteger)) {
+      context.types.facts(declarator.type).hasInteger) {
     throw context.error(declarator.span, "'{}' holds integers, so it must be 'flat'",
                         declarator.name);
   }
@@ -91,8 +80,8 @@ void addParts(Context& context, const Declarator& whole, ir::Global model,
   ir::Module& module = context.module;
   const ir::Type& type = module[whole.type];
   if (type.isScalarOrVector()) {
-    if (parts.size() == kMostLocations) {
-      throw context.error(whole.span, "this takes more than {} locations", kMostLocations);
+    if (parts.size() == limits::kLocations) {
+      throw context.error(whole.span, "this takes more than {} locations", limits::kLocations);
     }
     model.type = whole.type;
     parts.push_back(module.addGlobal(std::string(whole.name), model, {}, whole.span));
@@ -169,9 +158,8 @@ Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,
   checkDeclaration(context, qualifiers, declarator, role);
 
   const ir::StageIo io{
-      .interpolation =
-          interpolationOf(qualifiers, role == Role::Varying &&
-                                          holds(context.module, declarator.type, ir::isInteger)),
+      .interpolation = interpolationOf(
+          qualifiers, role == Role::Varying && context.types.facts(declarator.type).hasInteger),
       .sampling = samplingOf(qualifiers),
       .invariant = qualifiers.has(Keyword::Invariant) || (isOutput && context.allInvariant)};
   Symbol& symbol = context.declare({.name = declarator.name,

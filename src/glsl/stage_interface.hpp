@@ -4,9 +4,6 @@
 
 namespace matiz::glsl {
 
-/// No device has more locations than this for a stage's inputs, or for its outputs.
-constexpr uint32_t kMostLocations = 64;
-
 /// Declares an attribute, a varying or a fragment output. A matrix, array or struct is a private
 /// variable, which the entry point fills from or empties into one global for each location.
 Symbol& declareStageVariable(Context& context, const Qualifiers& qualifiers,

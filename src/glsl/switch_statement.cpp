@@ -20,7 +20,6 @@ struct Section {
 /// A variable that one section declares and later ones can see.
 struct SectionVariable {
   const Symbol* symbol;
-  BlockId section;
   uint32_t usesInSection;
 };
 
@@ -39,9 +38,7 @@ class SwitchReader {
   }
 
   void lower(const ir::Builder& builder) {
-    for (const SectionVariable& variable : variables_) {
-      if (variable.symbol->uses != variable.usesInSection) hoist(builder, variable);
-    }
+    hoistSharedVariables(builder);
     const ValueId result = builder.switchOn(selector_.value);
     size_t first = 0;
     for (size_t i = 0; i < sections_.size(); ++i) {
@@ -88,7 +85,7 @@ class SwitchReader {
       while (!atLabel() && !cursor_.at(TokenKind::RightBrace)) parseStatement(context_);
     });
     for (Symbol* symbol : context_.scopes.visible().subspan(declaredBefore)) {
-      if (symbol->isPlace) variables_.push_back({symbol, section.body, symbol->uses});
+      if (symbol->isPlace) variables_.push_back({symbol, symbol->uses});
       if (symbol->isConstant) {
         const Operand value = operandOf(context_, *symbol, symbol->span);
         symbol->value = module_.constant(constantOf(context_, value, "this value"));
@@ -97,19 +94,25 @@ class SwitchReader {
     sections_.push_back(std::move(section));
   }
 
-  /// Declares the variable before the switch, and leaves an assignment in its place.
-  void hoist(const ir::Builder& builder, const SectionVariable& variable) {
-    const ValueId id = variable.symbol->value;
-    const ir::Operands initial = std::exchange(module_[id].operands, {});
-    std::vector<ValueId>& list = module_[variable.section].instructions;
-    if (initial.empty()) {
-      std::erase(list, id);
-    } else {
-      const ValueId store = module_.instructions.add(
-          {.op = Op::Store, .operands = {id, initial[0]}, .span = module_[id].span});
-      std::ranges::replace(list, id, store);
+  /// Declares before the switch each variable that a later section uses, and leaves an assignment
+  /// in its place.
+  void hoistSharedVariables(const ir::Builder& builder) {
+    std::unordered_map<ValueId, ir::Operands> initials;
+    for (const auto& [symbol, usesInSection] : variables_) {
+      if (symbol->uses == usesInSection) continue;
+      initials[builder.keep(symbol->value)] = std::exchange(module_[symbol->value].operands, {});
     }
-    builder.keep(id);
+    if (initials.empty()) return;
+    for (const Section& section : sections_) {
+      for (const ValueId id : std::exchange(module_[section.body].instructions, {})) {
+        const ir::Builder inside(module_, section.body, module_[id].span);
+        if (const auto initial = initials.find(id); initial == initials.end()) {
+          inside.keep(id);
+        } else if (!initial->second.empty()) {
+          inside.store(id, initial->second[0]);
+        }
+      }
+    }
   }
 
   /// `condition`, if there is one, or else the selector is one of `labels`.

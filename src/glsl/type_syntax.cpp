@@ -230,6 +230,9 @@ void checkLimits(const Context& context, TypeId type, const Span& span) {
     throw context.error(span, "'{}' is too large: it holds more than {} numbers",
                         context.nameOf(type), limits::kScalarsPerValue);
   }
+  if (facts.members > limits::kMembersPerType) {
+    throw context.error(span, "this type has more than {} members", limits::kMembersPerType);
+  }
   if (facts.resources > kMostSamplersPerValue) {
     throw context.error(span, "'{}' is too large: it needs more than {} bindings",
                         context.nameOf(type), kMostSamplersPerValue);

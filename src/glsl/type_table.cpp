@@ -21,7 +21,11 @@ TypeFacts TypeTable::facts(TypeId type) const {
     case TypeKind::Texture: return {.resources = 1};
     case TypeKind::Matrix:
       return {.data = type, .scalars = shape.count * shape.width, .hasMatrix = true};
-    default: return {.data = type, .scalars = shape.width};
+    default:
+      return {.data = type,
+              .scalars = shape.width,
+              .hasBool = shape.scalar == ir::ScalarKind::Bool,
+              .hasInteger = ir::isInteger(shape.scalar)};
   }
 }
 
@@ -54,9 +58,12 @@ TypeId TypeTable::addStruct(std::string name, std::vector<ir::Member> members) {
     const TypeFacts part = facts(member.type);
     whole.scalars += part.scalars;
     whole.resources += part.resources;
+    whole.members += part.members + 1;
     whole.depth = std::max(whole.depth, part.depth + 1);
     whole.hasArray |= part.hasArray;
     whole.hasMatrix |= part.hasMatrix;
+    whole.hasBool |= part.hasBool;
+    whole.hasInteger |= part.hasInteger;
     if (part.data) dataMembers.push_back({member.name, part.data, member.precision});
   }
   const TypeId type = types_.addStruct(name, std::move(members));
@@ -123,6 +130,11 @@ bool TypeTable::match(TypeId first, TypeId second, bool comparePrecision) const 
   };
   return a.kind == TypeKind::Struct && a.name == b.name &&
          std::ranges::equal(a.members, b.members, sameMember);
+}
+
+std::string TypeTable::difference(TypeId here, TypeId there) const {
+  return name(here) == name(there) ? fmt::format("has another definition of '{}'", name(here))
+                                   : fmt::format("is '{}' here but '{}'", name(here), name(there));
 }
 
 }  // namespace matiz::glsl

@@ -16,9 +16,12 @@ struct TypeFacts {
   uint64_t scalars = 0;
   /// Samplers in it; for a block or an array of them, the blocks.
   uint64_t resources = 0;
+  uint64_t members = 0;  ///< With those of the structs inside.
   uint32_t depth = 0;
   bool hasArray = false;
   bool hasMatrix = false;
+  bool hasBool = false;
+  bool hasInteger = false;
   bool isBlock = false;
   bool isSeparateTexture = false;
 };
@@ -44,6 +47,8 @@ class TypeTable {
 
   /// Whether two stages that declare these types mean the same by them.
   bool match(ir::TypeId first, ir::TypeId second, bool comparePrecision) const;
+  /// For two that do not: the middle of a message, as in "x {} in the other stage".
+  std::string difference(ir::TypeId here, ir::TypeId there) const;
 
  private:
   ir::Types& types_;

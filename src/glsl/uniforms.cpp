@@ -55,10 +55,7 @@ void checkSameUniform(const Context& context, const Declarator& first, const Dec
   const bool comparesPrecision = context.features.isStrict && !context.features.highpByDefault;
   std::string problem;
   if (!context.types.match(first.type, second.type, comparesPrecision)) {
-    const std::string there = context.nameOf(first.type);
-    const std::string here = context.nameOf(second.type);
-    problem = here == there ? fmt::format("has another definition of '{}'", here)
-                            : fmt::format("is '{}' here but '{}'", here, there);
+    problem = context.types.difference(second.type, first.type);
   } else if (comparesPrecision && first.precision != second.precision) {
     problem = "has another precision";
   }

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "ir/evaluator.hpp"
+#include "ir/size_limits.hpp"
 #include "ir/typing.hpp"
 
 namespace matiz::ir {
@@ -37,7 +39,7 @@ ValueId Builder::number(TypeId type, double value) const {
 }
 
 ValueId Builder::zero(TypeId type) const {
-  return module_->constant({type, Scalars(module_->types.scalarCount(type))});
+  return module_->constant({type, Scalars(module_->types.scalarCount(type))}, span_);
 }
 
 ValueId Builder::op(Op op, Operands operands) const {
@@ -168,6 +170,7 @@ ValueId Builder::append(Instruction instruction) const {
 }
 
 ValueId Builder::keep(ValueId id) const {
+  if (id.index >= limits::kOperations) refuseOperationCount(*module_, span_);
   std::vector<ValueId>& list = (*module_)[block_].instructions;
   if (list.empty()) list.reserve(kUsualBlockSize);
   list.push_back(id);

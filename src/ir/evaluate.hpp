@@ -44,6 +44,7 @@ class Folder {
 
   const Module& module_;
   Arena<Evaluation> evaluations_;
+  size_t spentScalars_ = 0;
   HashMap<ValueId, Id<Evaluation>> known_;  ///< With no id for what is not constant.
 };
 

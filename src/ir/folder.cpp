@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "ir/evaluate.hpp"
+#include "ir/size_limits.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::ir {
@@ -86,6 +87,7 @@ ValueId Folder::tryBranch(ValueId id) {
 }
 
 void Folder::record(ValueId id, std::optional<Evaluation> answer) {
+  if (answer) spendScalars(module_, answer->value, module_[id].span, spentScalars_);
   known_[id] = answer ? evaluations_.add(std::move(*answer)) : Id<Evaluation>{};
 }
 

@@ -32,7 +32,23 @@ bool isLeaf(const Type& type) {
   return type.kind != TypeKind::Array && type.kind != TypeKind::Struct;
 }
 
-void collectFields(const Types& types, Packing packing, Field&& field, std::vector<Field>& fields) {
+uint32_t listedElements(const Type& array, bool mayShorten) {
+  constexpr uint32_t kLongestListed = 1024;
+  return array.count == 0 || (mayShorten && array.count > kLongestListed) ? 1 : array.count;
+}
+
+uint64_t countFields(const Types& types, TypeId id, bool mayShorten) {
+  const Type& type = types[id];
+  if (type.kind == TypeKind::Array && !isLeaf(types[type.element])) {
+    return listedElements(type, mayShorten) * countFields(types, type.element, false);
+  }
+  uint64_t count = type.kind == TypeKind::Struct ? 0 : 1;
+  for (const Member& member : type.members) count += countFields(types, member.type, mayShorten);
+  return count;
+}
+
+void collectFields(const Types& types, Packing packing, Field&& field, bool mayShorten,
+                   std::vector<Field>& fields) {
   const Type& type = types[field.type];
   if (type.kind == TypeKind::Struct) {
     const std::vector<uint32_t> offsets = memberOffsets(types, field.type, packing);
@@ -40,16 +56,17 @@ void collectFields(const Types& types, Packing packing, Field&& field, std::vect
     for (size_t i = 0; i < offsets.size(); ++i) {
       const Member& member = type.members[i];
       collectFields(types, packing, {prefix + member.name, member.type, field.offset + offsets[i]},
-                    fields);
+                    mayShorten, fields);
     }
     return;
   }
   if (type.kind == TypeKind::Array) {
     const uint32_t stride = strideOf(types, field.type, packing);
     if (!isLeaf(types[type.element])) {
-      for (uint32_t i = 0; i < std::max(type.count, 1U); ++i) {
+      for (uint32_t i = 0; i < listedElements(type, mayShorten); ++i) {
         const std::string path = fmt::format("{}[{}]", field.path, i);
-        collectFields(types, packing, {path, type.element, field.offset + (i * stride)}, fields);
+        collectFields(types, packing, {path, type.element, field.offset + (i * stride)}, false,
+                      fields);
       }
       return;
     }
@@ -61,6 +78,15 @@ void collectFields(const Types& types, Packing packing, Field&& field, std::vect
     field.matrixStride = strideOf(types, field.type, packing);
   }
   fields.push_back(std::move(field));
+}
+
+std::vector<Field> fieldsOfGlobal(const Module& module, GlobalId global, bool mayShorten) {
+  const Global& variable = module[global];
+  std::vector<Field> fields;
+  collectFields(module.types, variable.packing,
+                {module.nameOf(global), variable.type, variable.looseOffset.value_or(0)},
+                mayShorten, fields);
+  return fields;
 }
 
 }  // namespace
@@ -92,24 +118,41 @@ std::vector<uint32_t> memberOffsets(const Types& types, TypeId structure, Packin
 }
 
 std::vector<Field> fieldsOf(const Module& module, GlobalId global) {
-  const Global& variable = module[global];
-  std::vector<Field> fields;
-  collectFields(module.types, variable.packing,
-                {module.nameOf(global), variable.type, variable.looseOffset.value_or(0)}, fields);
-  return fields;
+  return fieldsOfGlobal(module, global, false);
+}
+
+std::vector<Field> listedFieldsOf(const Module& module, GlobalId global) {
+  return fieldsOfGlobal(module, global, module[global].space == AddressSpace::Storage);
+}
+
+uint64_t listedFieldCount(const Module& module, GlobalId global) {
+  return countFields(module.types, module[global].type,
+                     module[global].space == AddressSpace::Storage);
+}
+
+uint32_t bufferEnd(const Types& types, const Global& global) {
+  const bool isUniform = global.space == AddressSpace::Uniform;
+  if (!isUniform && global.space != AddressSpace::Storage) return 0;
+  const uint32_t end =
+      global.looseOffset.value_or(0) + layoutOf(types, global.type, global.packing).size;
+  return isUniform ? roundUp(end, kStd140Align) : end;
 }
 
 uint32_t bufferSize(const Module& module, BindingPoint binding) {
   uint32_t size = 0;
   for (const Global& global : module.globals) {
-    const bool isUniform = global.space == AddressSpace::Uniform;
-    if (global.binding != binding || (!isUniform && global.space != AddressSpace::Storage))
-      continue;
-    const uint32_t end =
-        global.looseOffset.value_or(0) + layoutOf(module.types, global.type, global.packing).size;
-    size = std::max(size, isUniform ? roundUp(end, kStd140Align) : end);
+    if (global.binding == binding) size = std::max(size, bufferEnd(module.types, global));
   }
   return size;
+}
+
+std::map<BindingPoint, uint32_t> bufferSizes(const Module& module) {
+  std::map<BindingPoint, uint32_t> sizes;
+  for (const Global& global : module.globals) {
+    if (const uint32_t end = bufferEnd(module.types, global))
+      sizes[global.binding] = std::max(sizes[global.binding], end);
+  }
+  return sizes;
 }
 
 BindingPoint freeBinding(const Module& module) {

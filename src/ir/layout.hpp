@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -36,8 +37,17 @@ struct Field {
 /// The fields of a Uniform or Storage global, with offsets from the start of its binding.
 std::vector<Field> fieldsOf(const Module& module, GlobalId global);
 
+/// The fields that a layout lists. Of an outermost array of more than 1024 structs or arrays in a
+/// storage buffer, those are the first element's, as for an array sized at run time.
+std::vector<Field> listedFieldsOf(const Module& module, GlobalId global);
+uint64_t listedFieldCount(const Module& module, GlobalId global);
+
+/// The least size of a buffer that holds `global`; 0 for one that is in no buffer.
+uint32_t bufferEnd(const Types& types, const Global& global);
 /// The least size of the buffer at `binding`, over all the globals that share it.
 uint32_t bufferSize(const Module& module, BindingPoint binding);
+/// The same for every buffer.
+std::map<BindingPoint, uint32_t> bufferSizes(const Module& module);
 
 /// A binding of group 0 that no global has.
 BindingPoint freeBinding(const Module& module);

@@ -2,9 +2,13 @@
 
 #include <utility>
 
+#include "base/limits.hpp"
+#include "ir/size_limits.hpp"
+
 namespace matiz::ir {
 
-ValueId Module::constant(Constant value) {
+ValueId Module::constant(Constant value, const Span& use) {
+  spendScalars(*this, value, use, spentScalars_);
   uint64_t hash = value.type.index;
   for (const Scalar scalar : value.scalars) {
     hash = std::rotl(hash * 0x9E3779B97F4A7C15, 23) ^ scalar.bits;
@@ -18,6 +22,7 @@ ValueId Module::constant(Constant value) {
 }
 
 GlobalId Module::addGlobal(std::string name, Global global, ValueId initial, Span span) {
+  if (instructions.size() >= limits::kOperations) refuseOperationCount(*this, span);
   const bool isHandle = global.space == AddressSpace::Handle;
   global.value = instructions.add({
       .op = Op::Global,
@@ -37,6 +42,7 @@ FunctionId Module::addFunction(std::string name, TypeId result, Span span) {
 }
 
 ValueId Module::addParameter(FunctionId function, std::string name, TypeId type, Span span) {
+  if (instructions.size() >= limits::kOperations) refuseOperationCount(*this, span);
   const ValueId parameter =
       instructions.add({.op = Op::Parameter, .type = type, .name = std::move(name), .span = span});
   functions[function].parameters.push_back(parameter);

@@ -177,8 +177,8 @@ class Module {
   const Type& typeOf(ValueId id) const { return types[instructions[id].type]; }
   const std::string& nameOf(GlobalId id) const { return instructions[globals[id].value].name; }
 
-  /// Equal constants are one value.
-  ValueId constant(Constant value);
+  /// Equal constants are one value. `use` is the place to blame if they grow too large.
+  ValueId constant(Constant value, const Span& use = {});
   /// Null unless `id` is an Op::Constant. evaluate.hpp folds expressions.
   const Constant* asConstant(ValueId id) const {
     const Instruction& instruction = instructions[id];
@@ -211,6 +211,7 @@ class Module {
  private:
   Arena<Constant> constants_;
   IdTable<Instruction> constantsByHash_;
+  size_t spentScalars_ = 0;
 };
 
 }  // namespace matiz::ir

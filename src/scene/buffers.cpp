@@ -130,7 +130,10 @@ BufferShape BufferShape::of(const ir::Module& module, ir::GlobalId global) {
     shape.stride = ir::layoutOf(types, whole, packing).size;
     shape.fixedElements = 1;
   }
-  for (ir::Field& field : ir::fieldsOf(module, global)) {
+  // Of an array, only the first element is looked at.
+  const auto fieldsOf =
+      types[whole].kind == ir::TypeKind::Array ? ir::listedFieldsOf : ir::fieldsOf;
+  for (ir::Field& field : fieldsOf(module, global)) {
     if (field.offset >= shape.head + shape.stride) break;
     // Such a field is the array of elements itself.
     if (field.arrayStride == shape.stride && field.offset == shape.head) field.arrayLength = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "base/hash_set.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/rewrite_where.hpp"
@@ -101,9 +102,12 @@ class Legalizer {
     return id.index < values_.size() ? values_[id.index] : nullptr;
   }
 
-  bool needsRunTime(ValueId id) const {
+  bool needsRunTime(ValueId id) {
     const Constant* value = valueOf(id);
-    return value != nullptr && !isFinite(module_.types, value->type, value->scalars);
+    if (value == nullptr || finiteTables_.contains(id)) return false;
+    if (!isFinite(module_.types, value->type, value->scalars)) return true;
+    if (value->scalars.size() > kMaxInlineScalars) finiteTables_.insert(id);
+    return false;
   }
 
   /// Integers wrap, but naga refuses a constant expression that does.
@@ -128,7 +132,7 @@ class Legalizer {
     return false;
   }
 
-  bool mustFold(const Instruction& instruction, const Evaluation& result) const {
+  bool mustFold(const Instruction& instruction, const Evaluation& result) {
     return result.isFault || !isKeptAsWritten(module_, instruction) ||
            wraps(instruction, result.value) ||
            std::ranges::any_of(instruction.operands, [&](ValueId id) { return needsRunTime(id); });
@@ -284,6 +288,7 @@ class Legalizer {
   std::vector<const Constant*> values_;
   ValueMap foldedRootValues_;
   ValueMap tables_;
+  HashSet<ValueId> finiteTables_;  ///< So that each use need not look at all of one.
   FunctionId fromBits_;
 };
 

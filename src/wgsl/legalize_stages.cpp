@@ -30,10 +30,7 @@ void dropPointValues(Module& module) {
 }
 
 void ensurePosition(Module& module, EntryPoint& entry) {
-  const auto isPosition = [&](GlobalId id) {
-    return module[id].io.builtin == BuiltinValue::Position;
-  };
-  if (std::ranges::any_of(entry.outputs, isPosition)) return;
+  if (transform::findBuiltin(module, entry.outputs, BuiltinValue::Position)) return;
   entry.outputs.push_back(module.addGlobal(
       "position",
       {.type = kVec4, .space = AddressSpace::Output, .io = {.builtin = BuiltinValue::Position}}));

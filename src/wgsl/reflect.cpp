@@ -19,12 +19,8 @@ Reflection::ResourceKind kindOf(const Module& module, const Global& global) {
 
 /// Adds a Uniform or Storage global to the buffer that it lies in.
 void addContents(const Module& module, GlobalId id, Reflection::Resource& buffer) {
-  const Global& global = module[id];
-  const uint32_t end =
-      global.looseOffset.value_or(0) + layoutOf(module.types, global.type, global.packing).size;
-  buffer.size =
-      std::max(buffer.size, global.space == AddressSpace::Uniform ? roundUp(end, 16) : end);
-  for (Field& field : fieldsOf(module, id)) {
+  buffer.size = std::max(buffer.size, bufferEnd(module.types, module[id]));
+  for (Field& field : listedFieldsOf(module, id)) {
     buffer.fields.emplace_back(std::move(field.path), std::string(),
                                simpleTypeName(module[field.type]), field.offset, field.arrayLength,
                                field.arrayStride, field.matrixStride);

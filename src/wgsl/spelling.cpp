@@ -89,8 +89,7 @@ std::string_view aliasSuffix(ScalarKind kind) {
 }
 
 std::string textureName(const TextureType& texture) {
-  constexpr std::string_view kDimensions[] = {"1d", "2d", "2d_array", "3d", "cube", "cube_array"};
-  const std::string_view dimension = kDimensions[static_cast<size_t>(texture.dimension)];
+  const std::string_view dimension = dimensionName(texture.dimension);
   if (texture.storageFormat) {
     return fmt::format("texture_storage_{}<{}, {}>", dimension, info(*texture.storageFormat).name,
                        accessName(texture.access));
@@ -130,6 +129,11 @@ std::string simpleTypeName(const Type& type) {
     case TypeKind::Sampler: return type.comparison ? "sampler_comparison" : "sampler";
     default: throw internalError("this type has no name of its own in WGSL");
   }
+}
+
+std::string_view dimensionName(Dimension dimension) {
+  constexpr std::string_view kNames[] = {"1d", "2d", "2d_array", "3d", "cube", "cube_array"};
+  return kNames[static_cast<size_t>(dimension)];
 }
 
 std::string_view spaceName(AddressSpace space) {

@@ -17,6 +17,7 @@ bool isPredeclared(const std::string& name);
 
 /// A scalar, vector, matrix, atomic, texture or sampler.
 std::string simpleTypeName(const ir::Type& type);
+std::string_view dimensionName(ir::Dimension dimension);
 std::string_view spaceName(ir::AddressSpace space);
 std::string_view accessName(ir::Access access);
 std::string_view builtinName(ir::BuiltinValue builtin);

@@ -74,6 +74,16 @@ TEST(ReaderSwitch, HoistsOnlyVariablesThatSectionsShare) {
 )");
 }
 
+TEST(ReaderSwitch, HoistsAVariableThatIsDeclaredAfterABreak) {
+  EXPECT_EQ(lowered("switch (n) { case 0: break; int a = n + 1; default: a = 3; }"), R"(
+  a = Variable
+  Switch n
+  case 0:
+  case default:
+    Store a, 3
+)");
+}
+
 TEST(ReaderStatements, DeadCodeIsCheckedAndDropped) {
   EXPECT_EQ(lowered("{ return; } g = 1;"), "\n  Return\n");
   EXPECT_THAT(errorIn("void main() { return; int a = 1.; }"), HasSubstr("must be 'int'"));

@@ -1,6 +1,7 @@
 #include "glsl/write/combine_samplers.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "ir/texture_call.hpp"
@@ -19,6 +20,11 @@ struct Pair {
   ValueId combined;
 };
 
+struct Pairs {
+  std::vector<Pair> list;
+  std::unordered_map<ValueId, std::vector<size_t>> byTexture;  ///< Positions in `list`.
+};
+
 class SamplerCombiner {
  public:
   explicit SamplerCombiner(Module& module)
@@ -26,9 +32,10 @@ class SamplerCombiner {
 
   void run() {
     const std::vector<FunctionId> functions = reachableFunctions(module_);
-    for (const FunctionId function : functions) findPairs(function);
-    globals_ = distinct(std::move(globals_));
-    for (Pair& pair : globals_) pair.combined = addGlobal(pair);
+    std::vector<Pair> wanted;
+    for (const FunctionId function : functions) findPairs(function, wanted);
+    globals_ = distinct(std::move(wanted));
+    for (Pair& pair : globals_.list) pair.combined = addGlobal(pair);
     // Callers first, since a call is rewritten by its callee's old parameters.
     for (size_t i = functions.size(); i-- > 0;) replaceHandles(functions[i]);
   }
@@ -41,22 +48,26 @@ class SamplerCombiner {
   bool compares(ValueId sampler) const { return sampler && module_.typeOf(sampler).comparison; }
 
   bool serves(const Pair& given, const Pair& wanted) const {
-    if (given.texture != wanted.texture) return false;
     if (wanted.sampler) return given.sampler == wanted.sampler;
     return wanted.isSizeOnly || !compares(given.sampler);
   }
 
-  const Pair* find(const std::vector<Pair>& pairs, const Pair& wanted) const {
-    const auto found =
-        std::ranges::find_if(pairs, [&](const Pair& given) { return serves(given, wanted); });
-    return found == pairs.end() ? nullptr : &*found;
+  const Pair* find(const Pairs& pairs, const Pair& wanted) const {
+    const auto positions = pairs.byTexture.find(wanted.texture);
+    if (positions == pairs.byTexture.end()) return nullptr;
+    for (const size_t position : positions->second) {
+      if (serves(pairs.list[position], wanted)) return &pairs.list[position];
+    }
+    return nullptr;
   }
 
-  std::vector<Pair> distinct(std::vector<Pair> wanted) const {
+  Pairs distinct(std::vector<Pair> wanted) const {
     std::ranges::stable_partition(wanted, [](const Pair& pair) { return !!pair.sampler; });
-    std::vector<Pair> pairs;
+    Pairs pairs;
     for (const Pair& pair : wanted) {
-      if (find(pairs, pair) == nullptr) pairs.push_back({pair.texture, pair.sampler});
+      if (find(pairs, pair) != nullptr) continue;
+      pairs.byTexture[pair.texture].push_back(pairs.list.size());
+      pairs.list.push_back({pair.texture, pair.sampler});
     }
     return pairs;
   }
@@ -77,14 +88,14 @@ class SamplerCombiner {
     return {argument(pair.texture), argument(pair.sampler)};
   }
 
-  void findPairs(FunctionId function) {
+  void findPairs(FunctionId function, std::vector<Pair>& global) {
     std::vector<Pair> local;
-    const auto add = [&](const Pair& pair) { (isLocal(pair) ? local : globals_).push_back(pair); };
+    const auto add = [&](const Pair& pair) { (isLocal(pair) ? local : global).push_back(pair); };
     walk(module_, module_[function].body, [&](ValueId id) {
       const Instruction& instruction = module_[id];
       if (has(instruction.op, kTexture)) add(pairOf(instruction));
       if (instruction.op != Op::Call) return;
-      for (const Pair& pair : parameters_[instruction.callee().index])
+      for (const Pair& pair : parameters_[instruction.callee().index].list)
         add(passed(instruction, pair));
     });
     parameters_[function.index] = distinct(std::move(local));
@@ -114,7 +125,7 @@ class SamplerCombiner {
   /// Calls `visit` on the pairs that take the place of one of `function`'s old parameters.
   template <class Visit>
   void forPairsAt(FunctionId function, ValueId parameter, const Visit& visit) {
-    for (Pair& pair : parameters_[function.index]) {
+    for (Pair& pair : parameters_[function.index].list) {
       if ((isParameter(pair.texture) ? pair.texture : pair.sampler) == parameter) visit(pair);
     }
   }
@@ -154,8 +165,8 @@ class SamplerCombiner {
   }
 
   Module& module_;
-  std::vector<Pair> globals_;
-  std::vector<std::vector<Pair>> parameters_;  ///< By function.
+  Pairs globals_;
+  std::vector<Pairs> parameters_;  ///< By function.
 };
 
 }  // namespace

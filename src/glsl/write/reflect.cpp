@@ -1,6 +1,7 @@
 #include "glsl/write/reflect.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "ir/layout.hpp"
 
@@ -18,7 +19,11 @@ std::string hostTypeName(const Type& type) {
 class Reflector {
  public:
   Reflector(const Plan& plan, const Symbols& symbols, Reflection& reflection)
-      : module_(plan.module), symbols_(symbols), reflection_(reflection) {}
+      : module_(plan.module), symbols_(symbols), reflection_(reflection) {
+    for (size_t i = 0; i < reflection.resources.size(); ++i) {
+      positions_[{reflection.resources[i].binding, reflection.resources[i].writtenName}] = i;
+    }
+  }
 
   void run() {
     const EntryPoint& entry = symbols_.entry();
@@ -56,14 +61,14 @@ class Reflector {
     return list;
   }
 
-  Reflection::Resource& findOrAdd(Reflection::Resource wanted) const {
-    for (Reflection::Resource& known : reflection_.resources) {
-      if (known.binding == wanted.binding && known.writtenName == wanted.writtenName) return known;
-    }
-    return reflection_.resources.emplace_back(std::move(wanted));
+  Reflection::Resource& findOrAdd(Reflection::Resource wanted) {
+    std::vector<Reflection::Resource>& resources = reflection_.resources;
+    const auto [entry, isNew] =
+        positions_.try_emplace({wanted.binding, wanted.writtenName}, resources.size());
+    return isNew ? resources.emplace_back(std::move(wanted)) : resources[entry->second];
   }
 
-  Reflection::Resource& texture(GlobalId id) const {
+  Reflection::Resource& texture(GlobalId id) {
     const Global& global = module_[id];
     return findOrAdd({.name = module_.nameOf(id),
                       .writtenName = symbols_[global.value],
@@ -74,13 +79,13 @@ class Reflector {
                                                 : std::nullopt});
   }
 
-  Reflection::Resource& buffer(GlobalId id) const {
+  Reflection::Resource& buffer(GlobalId id) {
     const Global& global = module_[id];
     const std::string& name = module_.nameOf(id);
     const std::string& instance = symbols_[global.value];
     Reflection::Resource wanted{.name = name,
                                 .binding = global.binding,
-                                .size = bufferSize(module_, global.binding),
+                                .size = bufferSizes_.at(global.binding),
                                 .isTargetHeight = global.isTargetHeight,
                                 .isLoose = !isBlock(module_, global)};
     if (global.looseOffset) {
@@ -113,6 +118,9 @@ class Reflector {
   const Module& module_;
   const Symbols& symbols_;
   Reflection& reflection_;
+  const std::map<BindingPoint, uint32_t> bufferSizes_ = bufferSizes(module_);
+  /// In the reflection, by binding and written name.
+  std::map<std::pair<BindingPoint, std::string>, size_t> positions_;
 };
 
 }  // namespace

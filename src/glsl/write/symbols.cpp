@@ -132,7 +132,10 @@ void Symbols::nameBlock(const Global& global, const std::string& suffix) {
   }
   std::vector<std::string>& names = memberNames_[global.type];
   names.reserve(type.members.size());
-  for (const Member& member : type.members) names.push_back(namer_.claim(member.name));
+  for (const Member& member : type.members) {
+    names.push_back(namer_.claim(member.name));
+    blockOfMember_[names.back()] = global.value;
+  }
 }
 
 void Symbols::nameStageIo() {
@@ -250,19 +253,19 @@ std::string_view Symbols::afterIndex(const Type& array) const {
 }
 
 emit::Namer Symbols::localNamer(FunctionId function) const {
-  HashSet<std::string_view> visible = namesUsedBy(function);
+  const HashSet<ValueId>& rootValues = references_[function.index].rootValues;
   bool usesMacro = false;
-  for (const ValueId id : references_[function.index].rootValues) {
+  for (const ValueId id : rootValues) {
     const Operands& operands = module_[id].operands;
     const auto isComputed = [&](ValueId operand) { return module_[operand].op != Op::Constant; };
     usesMacro = usesMacro || (isMacro(id) && std::ranges::any_of(operands, isComputed));
-    if (!blockNames_.contains(id) || !(*this)[id].empty()) continue;
-    for (const std::string& name : memberNames(module_.typeOf(id).element)) visible.insert(name);
   }
   return emit::Namer(
-      [this, usesMacro, visible = std::move(visible)](const std::string& name) {
+      [this, usesMacro, &rootValues, visible = namesUsedBy(function)](const std::string& name) {
         // A macro's text may name anything outside functions.
         if (usesMacro && (!namer_.isFree(name) || isBuiltinFunctionName(name))) return true;
+        const ValueId* block = blockOfMember_.find(name);
+        if (block != nullptr && rootValues.contains(*block)) return true;
         return visible.contains(name) || isReservedWord(name) || structNames_.contains(name) ||
                macroNames_.contains(name);
       },

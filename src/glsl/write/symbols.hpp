@@ -67,6 +67,8 @@ class Symbols final : public emit::Symbols {
   HashSet<std::string> macroNames_;
   HashSet<std::string> structNames_;
   std::unordered_map<ir::ValueId, std::string> blockNames_;
+  /// For the blocks with no instance name, whose members are globals.
+  HashMap<std::string, ir::ValueId> blockOfMember_;
   std::unordered_map<ir::TypeId, std::string> rowNames_;
   std::unordered_set<ir::TypeId> blockOnlyTypes_;
 };

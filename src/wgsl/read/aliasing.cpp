@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -10,12 +11,22 @@
 namespace matiz::wgsl::reading {
 namespace {
 
-/// The globals and pointer parameters that a function or its callees reach, and which they write.
+/// The pointer parameters and passed globals that a function or its callees reach, and which they
+/// write.
 using Accesses = std::unordered_map<ir::ValueId, bool>;
 
 class AliasChecker {
  public:
-  explicit AliasChecker(const ir::Module& module) : module_(module) {}
+  explicit AliasChecker(const ir::Module& module) : module_(module) {
+    for (const ir::Instruction& call : module.instructions) {
+      if (call.op != ir::Op::Call) continue;
+      for (const ir::ValueId argument : call.operands) {
+        if (module.typeOf(argument).kind != ir::TypeKind::Pointer) continue;
+        const ir::ValueId root = ir::rootOf(module, argument);
+        if (module[root].op == ir::Op::Global) passedGlobals_.insert(root);
+      }
+    }
+  }
 
   /// Its callees must have been checked.
   void check(ir::FunctionId function) {
@@ -27,12 +38,18 @@ class AliasChecker {
           module_.typeOf(user.operands[0]).kind != ir::TypeKind::Pointer) {
         return;
       }
-      own[ir::rootOf(module_, user.operands[0])] |=
-          ir::has(user.op, ir::kWrites) && user.op != ir::Op::WorkgroupUniformLoad;
+      note(own, ir::rootOf(module_, user.operands[0]),
+           ir::has(user.op, ir::kWrites) && user.op != ir::Op::WorkgroupUniformLoad);
     });
   }
 
  private:
+  /// No other variable can be reached in two ways.
+  void note(Accesses& own, ir::ValueId root, bool isWritten) const {
+    if (module_[root].op == ir::Op::Parameter || passedGlobals_.contains(root))
+      own[root] |= isWritten;
+  }
+
   void checkCall(const ir::Instruction& call, Accesses& own) {
     const ir::Function& callee = module_[call.callee()];
     const Accesses& inCallee = accesses_[call.callee()];
@@ -52,10 +69,11 @@ class AliasChecker {
                       callee.name, module_[root].name, module_[access->first].name),
           {{"pass a pointer to a copy"}});
     }
-    for (const auto& [root, isWritten] : reached) own[root] |= isWritten;
+    for (const auto& [root, isWritten] : reached) note(own, root, isWritten);
   }
 
   const ir::Module& module_;
+  std::unordered_set<ir::ValueId> passedGlobals_;
   std::unordered_map<ir::FunctionId, Accesses> accesses_;
 };
 

@@ -4,14 +4,19 @@
 
 namespace matiz::wgsl::reading {
 
+std::string overrideKey(const ir::Instruction& override) {
+  return override.immediate != 0 ? std::to_string(override.immediate - 1) : override.name;
+}
+
 Context::Context(ir::Module& target, const SyntaxTree& syntax)
     : module(target),
       tree(syntax),
       facts(target.types),
+      members(target.types),
       symbols(syntax.declarationCount),
       block(target.root) {
   for (const ValueId id : module[module.root].instructions) {
-    if (module[id].op == Op::Override) overrides.push_back(id);
+    if (module[id].op == Op::Override) overrides[overrideKey(module[id])] = id;
   }
 }
 

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "ir/builder.hpp"
+#include "ir/member_finder.hpp"
 #include "wgsl/read/syntax.hpp"
 #include "wgsl/read/type_facts.hpp"
 
@@ -60,6 +61,9 @@ struct Symbol {
   bool mustBeUsed = false;
 };
 
+/// What a host sets an override by: its `@id`, or else its name.
+std::string overrideKey(const ir::Instruction& override);
+
 /// What the parts of the reader share while they turn one file's tree into IR.
 struct Context {
   Context(ir::Module& target, const SyntaxTree& syntax);
@@ -84,12 +88,14 @@ struct Context {
   ir::Module& module;
   const SyntaxTree& tree;
   FactTable facts;
+  ir::MemberFinder members;
   std::vector<Symbol> symbols;
   std::unordered_map<TypeId, const Declaration*> structs;
   /// What modf, frexp and atomicCompareExchangeWeak give, by function and argument type.
   std::map<std::pair<std::string_view, TypeId>, TypeId> resultStructs;
   std::unordered_map<uint64_t, ValueId> conversions;  ///< Of abstract constants.
-  std::vector<ValueId> overrides;                     ///< Those of earlier files too.
+  /// By `overrideKey`, with those of earlier files.
+  std::unordered_map<std::string, ValueId> overrides;
   /// For a private variable that is computed from overrides: what stores its first value. Outside
   /// functions WGSL cannot name a vector made from overrides, and naga can compute little.
   std::map<ir::GlobalId, BlockId> initializers;

@@ -48,20 +48,20 @@ void declareLet(Context& context, const Declaration& declaration) {
 
 /// An override that an earlier file declared in the same way is the same one to a host.
 ValueId addOverride(Context& context, ir::Instruction override) {
-  const ir::Module& module = context.module;
-  for (const ValueId id : context.overrides) {
-    const ir::Instruction& other = module[id];
-    if (other.immediate != override.immediate) continue;
+  ValueId& id = context.overrides[overrideKey(override)];
+  if (id) {
+    const ir::Instruction& other = context.module[id];
     if (other.name == override.name && other.type == override.type &&
         other.operands == override.operands) {
       return id;
     }
-    if (other.immediate == 0) continue;
-    throw context.conflict(override.span.expansion,
-                           fmt::format("'@id({})' is taken", other.immediate - 1),
-                           other.span.expansion);
+    if (other.immediate != 0) {
+      throw context.conflict(override.span.expansion,
+                             fmt::format("'@id({})' is taken", other.immediate - 1),
+                             other.span.expansion);
+    }
   }
-  return context.overrides.emplace_back(context.at({}).append(std::move(override)));
+  return id = context.at({}).append(std::move(override));
 }
 
 void declareOverride(Context& context, const Declaration& declaration) {

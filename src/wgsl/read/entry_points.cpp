@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "ir/walk.hpp"
 #include "wgsl/read/attributes.hpp"
 #include "wgsl/read/expressions.hpp"
@@ -70,6 +71,10 @@ class StageSide {
                                           given.location ? "location" : "built-in value"),
                               earlier->second);
     }
+    if (given.location && ++locations_ > limits::kLocations) {
+      throw context_.error(range, "the {}s take more than {} locations", side(),
+                           limits::kLocations);
+    }
     if (name.empty()) name = given.location ? "color" : builtinName(io.builtin);
     return context_.module.addGlobal(std::string(name),
                                      {.type = type,
@@ -115,6 +120,7 @@ class StageSide {
   AddressSpace space_;
   bool isInput_;
   std::map<std::pair<BuiltinValue, uint32_t>, Range> places_;
+  uint32_t locations_ = 0;
 };
 
 std::array<ValueId, 3> readWorkgroupSize(Context& context, const Attribute& attribute) {

@@ -70,11 +70,10 @@ Operand readWhole(Context& context, const Expression& expression) {
   return isPointer ? referenceTo(context, whole.value, whole.range) : whole;
 }
 
-uint32_t findMember(const Context& context, TypeId type, const Expression& access) {
-  const std::vector<ir::Member>& members = context.module[type].members;
+uint32_t findMember(Context& context, TypeId type, const Expression& access) {
   const std::string_view name = access.name->text;
-  const auto found = std::ranges::find(members, name, &ir::Member::name);
-  if (found != members.end()) return static_cast<uint32_t>(found - members.begin());
+  if (const std::optional<uint32_t> member = context.members.find(type, name)) return *member;
+  const std::vector<ir::Member>& members = context.module[type].members;
   std::vector<std::string_view> names;
   names.reserve(members.size());
   for (const ir::Member& member : members) names.emplace_back(member.name);

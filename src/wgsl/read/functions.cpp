@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/limits.hpp"
 #include "ir/rewrite.hpp"
+#include "ir/size_limits.hpp"
 #include "ir/walk.hpp"
 #include "wgsl/read/attributes.hpp"
 #include "wgsl/read/entry_points.hpp"
@@ -62,6 +64,12 @@ void declareFunction(Context& context, const Declaration& declaration) {
   if ((given.stage == ir::Stage::Compute) != (given.workgroupSize != nullptr)) {
     throw context.error(range, "'@compute' and '@workgroup_size' go together");
   }
+  if (declaration.parts.size() > limits::kParameters) {
+    throw context.error(range, "this function has more than {} parameters", limits::kParameters);
+  }
+  if (given.stage && context.module.entryPoints.size() == limits::kEntryPoints) {
+    throw context.error(range, "the shader has more than {} entry points", limits::kEntryPoints);
+  }
   TypeId result = ir::kVoid;
   if (declaration.type != nullptr) {
     result = readType(context, *declaration.type);
@@ -80,6 +88,7 @@ void declareFunction(Context& context, const Declaration& declaration) {
   }
   ir::EntryPoint entry = declareEntryPoint(context, declaration, *given.stage, given.workgroupSize);
   defineFunction(context, declaration, symbol);
+  ir::checkNestingThroughCalls(context.module, entry.function);
   storeResultInOutputs(context.module, entry);
   runInitializersFirst(context, entry);
   checkStageRules(context, entry);

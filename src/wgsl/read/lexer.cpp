@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.hpp"
 #include "base/spaces.hpp"
 #include "base/utf8.hpp"
 #include "wgsl/spelling.hpp"
@@ -63,7 +64,7 @@ class Lexer {
         base_(file.begin),
         memory_(&memory),
         names_(&memory) {
-    tokens_.reserve((text_.size() / 3) + 1);
+    tokens_.reserve(std::min(text_.size() / 3, limits::kTokens) + 1);
   }
 
   std::vector<Token> run() {
@@ -124,6 +125,9 @@ class Lexer {
   }
 
   void add(TokenKind kind, size_t length, Op op = Op::Constant, Name* name = nullptr) {
+    if (tokens_.size() == limits::kTokens && kind != TokenKind::End) {
+      throw error(fmt::format("the shader has more than {} tokens", limits::kTokens));
+    }
     tokens_.push_back({kind, op, next(length), name});
     at_ += length;
   }

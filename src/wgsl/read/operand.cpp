@@ -44,7 +44,7 @@ ValueId evaluateConstant(Context& context, const ir::Instruction& operation,
   if (result.isFault && !context.isSkipped) {
     throw faultIn(context, operation.op, operation.type, range);
   }
-  return context.module.constant(std::move(result.value));
+  return context.module.constant(std::move(result.value), Span::of(range));
 }
 
 ValueId convertConstant(Context& context, const Operand& operand, ScalarKind kind) {
@@ -63,7 +63,8 @@ ValueId convertConstant(Context& context, const Operand& operand, ScalarKind kin
   if (result.isFault && !context.isSkipped) {
     throw faultIn(context, Op::Convert, result.value.type, operand.range);
   }
-  const ValueId converted = context.module.constant(std::move(result.value));
+  const ValueId converted =
+      context.module.constant(std::move(result.value), Span::of(operand.range));
   if (!result.isFault) context.conversions.emplace(key, converted);
   return converted;
 }
@@ -87,7 +88,8 @@ ValueId letOf(Context& context, const Declaration& declaration, ValueId constant
 }  // namespace
 
 Operand constantOperand(Context& context, ir::Constant constant, Range range) {
-  return knownOperand(context, context.module.constant(std::move(constant)), range);
+  return knownOperand(context, context.module.constant(std::move(constant), Span::of(range)),
+                      range);
 }
 
 Operand numberOperand(Context& context, TypeId type, double value, Range range) {

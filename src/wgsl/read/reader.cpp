@@ -1,7 +1,7 @@
 #include "wgsl/reader.hpp"
 
 #include "base/error.hpp"
-#include "base/limits.hpp"
+#include "ir/size_limits.hpp"
 #include "ir/validate.hpp"
 #include "transform/bind_pointer_arguments.hpp"
 #include "wgsl/read/aliasing.hpp"
@@ -16,10 +16,6 @@ ir::Module read(std::span<const SourceFile> files) {
   using namespace reading;
   ir::Module module;
   for (const SourceFile& file : files) {
-    if (file.text.size() > limits::kSourceBytes) {
-      throw inputError("{}: a shader may have at most {} MB", file.name,
-                       limits::kSourceBytes >> 20);
-    }
     std::pmr::monotonic_buffer_resource memory;
     const SyntaxTree tree = Parser(module.sources, module.sources.add(file), memory).parse();
     Context context(module, tree);
@@ -27,6 +23,7 @@ ir::Module read(std::span<const SourceFile> files) {
       declare(context, *declaration);
     }
   }
+  ir::checkBufferFields(module);
   checkAliasing(module);
   for (const ir::EntryPoint& entry : module.entryPoints) checkBarriers(module, entry);
   transform::bindPointerArguments(module, transform::PointerArguments::IntoSharedMemory);

@@ -20,7 +20,7 @@ TypeFacts FactTable::factsOf(const ir::Type& type) const {
     const uint32_t count = std::max(type.count, 1U);
     facts.size = count * alignedTo(facts.size, facts.align);
     facts.scalars *= count;
-    ++facts.nodes;
+
     ++facts.depth;
     facts.isOverrideSized = static_cast<bool>(type.sizedBy);
     facts.isRuntimeSized = type.count == 0 && !type.sizedBy;
@@ -46,7 +46,7 @@ TypeFacts FactTable::factsOfStruct(const ir::Type& type) const {
     whole.size = alignedTo(whole.size, align) + (member.size != 0 ? member.size : part.size);
     whole.align = std::max(whole.align, align);
     whole.scalars += part.scalars;
-    whole.nodes += part.nodes;
+    whole.members += part.members + 1;
     whole.depth = std::max(whole.depth, part.depth + 1);
     whole.hasBool = whole.hasBool || part.hasBool;
     whole.hasAtomic = whole.hasAtomic || part.hasAtomic;

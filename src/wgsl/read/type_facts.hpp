@@ -11,7 +11,7 @@ struct TypeFacts {
   uint64_t size = 0;
   uint64_t align = 1;
   uint64_t scalars = 0;
-  uint64_t nodes = 1;  ///< Of its tree, which is what a walk over it costs.
+  uint64_t members = 0;  ///< With those of the structs inside.
   uint32_t depth = 0;
   /// Of its scalars, where it is made of one kind: so not for a struct.
   std::optional<ir::ScalarKind> kind;

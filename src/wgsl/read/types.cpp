@@ -39,13 +39,13 @@ void addNumericTypes(PredeclaredTypes& table) {
 }
 
 void addTextureTypes(PredeclaredTypes& table) {
-  constexpr std::string_view kDimensions[] = {"1d", "2d", "2d_array", "3d", "cube", "cube_array"};
   const auto add = [&](const std::string& name, const ir::TextureType& texture) -> Predeclared& {
     return table["texture_" + name] = {.shape = {.kind = TypeKind::Texture, .texture = texture}};
   };
-  for (size_t i = 0; i < std::size(kDimensions); ++i) {
-    const std::string name(kDimensions[i]);
-    ir::TextureType texture{.dimension = static_cast<ir::Dimension>(i)};
+  using enum ir::Dimension;
+  for (const ir::Dimension dimension : {D1, D2, D2Array, D3, Cube, CubeArray}) {
+    const std::string name(dimensionName(dimension));
+    ir::TextureType texture{.dimension = dimension};
     add(name, texture);
     if (!texture.cube()) add("storage_" + name, texture).isStorage = true;
     texture.depth = true;
@@ -189,12 +189,12 @@ TypeId readPredeclared(Context& context, const Expression& type, const Predeclar
 
 TypeId withinLimits(Context& context, TypeId type, Range range) {
   const TypeFacts& facts = context.facts[type];
-  if (facts.depth >= limits::kNesting) {
+  if (facts.depth > limits::kNesting) {
     throw context.error(range, "this type is nested more than {} levels deep", limits::kNesting);
   }
   if (facts.size > UINT32_MAX) throw context.error(range, "this type takes more than 4 GB");
-  if (facts.nodes > limits::kScalarsPerValue) {
-    throw context.error(range, "this type has more than {} members", limits::kScalarsPerValue);
+  if (facts.members > limits::kMembersPerType) {
+    throw context.error(range, "this type has more than {} members", limits::kMembersPerType);
   }
   return type;
 }
@@ -242,7 +242,7 @@ std::string_view whyNotStorable(const TypeFacts& facts, Memory memory) {
       (space != Storage || memory.access == ir::Access::Read)) {
     return "an atomic needs <workgroup> or <storage, read_write>";
   }
-  if (facts.scalars > limits::kScalarsPerValue && space != Storage) return "it is too large";
+
   return {};
 }
 
@@ -332,6 +332,11 @@ Memory readMemory(const Context& context, const Expression& space, const Express
 }
 
 void checkStorable(Context& context, TypeId type, Memory memory, Range range) {
+  if (context.facts[type].scalars > limits::kScalarsPerValue &&
+      memory.space != AddressSpace::Storage) {
+    throw context.error(range, "'{}' is too large: it holds more than {} numbers",
+                        context.nameOf(type), limits::kScalarsPerValue);
+  }
   const std::string_view reason = whyNotStorable(context.facts[type], memory);
   if (reason.empty()) return;
   throw context.error(range, "'{}' cannot be in {} memory: {}", context.nameOf(type),

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "ir/walk.hpp"
 
@@ -15,15 +17,28 @@ namespace {
 using ir::Op;
 using ir::ValueId;
 
-/// The variables that may vary between invocations at one point of a function.
+/// The variables that may vary between invocations at one point of a function. Each branch copies
+/// them, so they are bits, by the numbers that the tracer gives.
 struct Variables {
   bool isReached = false;
-  std::set<ValueId> varying;
+  std::vector<uint64_t> varying;  ///< The last word is never 0.
+
+  bool varies(size_t number) const {
+    return number / 64 < varying.size() && (varying[number / 64] >> (number % 64) & 1) != 0;
+  }
+
+  void set(size_t number, bool isVarying) {
+    if (varies(number) == isVarying) return;
+    varying.resize(std::max(varying.size(), (number / 64) + 1));
+    varying[number / 64] ^= uint64_t{1} << (number % 64);
+    while (!varying.empty() && varying.back() == 0) varying.pop_back();
+  }
 
   void join(const Variables& other) {
     if (!other.isReached) return;
     isReached = true;
-    varying.insert(other.varying.begin(), other.varying.end());
+    varying.resize(std::max(varying.size(), other.varying.size()));
+    for (size_t i = 0; i < other.varying.size(); ++i) varying[i] |= other.varying[i];
   }
   bool operator==(const Variables&) const = default;
 };
@@ -39,7 +54,10 @@ struct Landing {
 /// For each parameter, whether it varies and whether what it points at does. Then one more: for a
 /// call, whether only some invocations make it, and for its outcome, whether the result varies.
 using Variance = std::vector<bool>;
-using Outcomes = std::map<std::pair<ir::FunctionId, Variance>, Variance>;
+using Outcomes = std::unordered_map<ir::FunctionId, std::map<Variance, Variance>>;
+
+/// A function is followed once for each Variance, and each call in a chain can double those.
+constexpr size_t kMostVariances = 1024;
 
 /// Follows one call of a function. What varies only grows, so going round a loop comes to an end.
 class UniformityTracer {
@@ -51,12 +69,12 @@ class UniformityTracer {
     const std::vector<ValueId>& parameters = function.parameters;
     for (size_t i = 0; i < parameters.size(); ++i) {
       if (variance[2 * i]) varying_.insert(parameters[i]);
-      if (variance[(2 * i) + 1]) now_.varying.insert(parameters[i]);
+      if (variance[(2 * i) + 1]) now_.set(numberOf(parameters[i]), true);
     }
     trace(function.body);
     now_.join(returns_.variables);
     for (size_t i = 0; i < parameters.size(); ++i)
-      variance[(2 * i) + 1] = now_.varying.contains(parameters[i]);
+      variance[(2 * i) + 1] = now_.varies(numberOf(parameters[i]));
     variance.back() = resultVaries_;
     return variance;
   }
@@ -128,10 +146,14 @@ class UniformityTracer {
                                 "'" + name + "' needs one address for all invocations");
   }
 
-  bool holdsVarying(ValueId pointer) const {
+  size_t numberOf(ValueId variable) {
+    return numbers_.try_emplace(variable, numbers_.size()).first->second;
+  }
+
+  bool holdsVarying(ValueId pointer) {
     const ir::Type& type = module_.typeOf(pointer);
     const ValueId root = ir::rootOf(module_, pointer);
-    if (type.space == ir::AddressSpace::Function) return now_.varying.contains(root);
+    if (type.space == ir::AddressSpace::Function) return now_.varies(numberOf(root));
     if (type.space != ir::AddressSpace::Input) return type.access != ir::Access::Read;
     const ir::BuiltinValue builtin = module_[module_[root].global()].io.builtin;
     return builtin != ir::BuiltinValue::WorkgroupId && builtin != ir::BuiltinValue::NumWorkgroups;
@@ -140,9 +162,9 @@ class UniformityTracer {
   void assign(ValueId pointer, bool valueVaries, bool replaces) {
     while (module_[pointer].op == Op::Let) pointer = module_[pointer].operands[0];
     if (valueVaries || split()) {
-      now_.varying.insert(ir::rootOf(module_, pointer));
-    } else if (replaces) {
-      now_.varying.erase(pointer);
+      now_.set(numberOf(ir::rootOf(module_, pointer)), true);
+    } else if (replaces && pointer == ir::rootOf(module_, pointer)) {
+      now_.set(numberOf(pointer), false);
     }
   }
 
@@ -162,7 +184,14 @@ class UniformityTracer {
       variance.insert(variance.end(),
                       {varies(argument), isLocal(argument) && holdsVarying(argument)});
     variance.push_back(static_cast<bool>(split()));
-    Variance& outcome = outcomes_[{instruction.callee(), variance}];
+    std::map<Variance, Variance>& known = outcomes_[instruction.callee()];
+    Variance& outcome = known[variance];
+    if (known.size() > kMostVariances) {
+      throw module_.sources.error(
+          instruction.span,
+          fmt::format("'{}' is called with more than {} mixes of uniform and varying arguments",
+                      module_[instruction.callee()].name, kMostVariances));
+    }
     if (outcome.empty()) {
       outcome = UniformityTracer(module_, outcomes_, split())
                     .run(module_[instruction.callee()], variance);
@@ -241,6 +270,7 @@ class UniformityTracer {
   Landing returns_;
   std::map<ValueId, Landing> loopTops_;
   std::unordered_set<ValueId> varying_;
+  std::unordered_map<ValueId, size_t> numbers_;
   bool resultVaries_ = false;
 };
 
