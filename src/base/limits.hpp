@@ -20,7 +20,7 @@ constexpr uint32_t kNestingThroughCalls = 2048;
 constexpr uint32_t kIncludeDepth = 64;
 /// Tokens that macros and includes may add to one stage.
 constexpr size_t kExpandedTokens = size_t{8} << 20;
-/// Scalars in one value of array or struct type, outside storage buffers.
+/// Scalars in one value of array or struct type, outside WGSL's storage buffers.
 constexpr uint32_t kScalarsPerValue = 1U << 20;
 /// Scalars in all the constant arrays and structs that one module, or one pass over it, computes.
 constexpr size_t kConstantScalars = size_t{32} << 20;
@@ -31,6 +31,9 @@ constexpr uint32_t kBufferFields = 1U << 18;
 constexpr uint32_t kParameters = 256;
 /// Of one GLSL function.
 constexpr uint32_t kOverloads = 1024;
+/// Of one function that a pass copies or follows for each mix of arguments. Each call in a chain
+/// can double those.
+constexpr uint32_t kArgumentMixes = 1024;
 /// Of one WGSL module.
 constexpr uint32_t kEntryPoints = 256;
 /// For a stage's inputs, and for its outputs. No device has more.

@@ -4,6 +4,9 @@
 #include <map>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"
 
@@ -96,6 +99,11 @@ class PointerBinder {
 
   ir::FunctionId copy(ir::FunctionId function, const AccessPaths& paths) {
     const ir::Function& original = module_[function];
+    if (++copyCounts_[function] > limits::kArgumentMixes) {
+      throw module_.sources.error(original.span,
+                                  fmt::format("'{}' is called with more than {} mixes of pointers",
+                                              original.name, limits::kArgumentMixes));
+    }
     const ir::FunctionId bound = module_.addFunction(original.name, original.result, original.span);
     const ir::Builder body(module_, module_[bound].body, original.span);
     ir::ValueMap copies;
@@ -123,6 +131,7 @@ class PointerBinder {
   ir::Module& module_;
   PointerArguments which_;
   std::map<std::pair<ir::FunctionId, AccessPaths>, ir::FunctionId> bound_;
+  std::map<ir::FunctionId, uint32_t> copyCounts_;
 };
 
 }  // namespace

@@ -132,16 +132,24 @@ TEST(Limits, Functions) {
                 "more than 64 locations");
 }
 
-TEST(Limits, MixesOfUniformAndVaryingArguments) {
-  // Each function moves the arguments along, and adds one of either kind.
-  const std::string head = "(" + numbered(11, "a{}: u32,") + ")";
-  const std::string rest = numbered(10, "a{},");
-  const std::string body = " {{ h{0}(0," + rest + "); h{0}(varies," + rest + "); }}";
-  expectRefused(
-      {"a.wgsl", "var<private> varies: u32; fn h0" + head + " { workgroupBarrier(); }" +
-                     numbered(11, "fn h{1}" + head + body) +
-                     "@compute @workgroup_size(1) fn main() { h11(" + repeated("0,", 11) + "); }"},
-      "more than 1024 mixes");
+/// A kernel whose functions each move their arguments along, and add `first` or `second`.
+ShaderSource doublingCalls(const std::string& type, const std::string& first,
+                           const std::string& second) {
+  const std::string head = "(" + numbered(11, "a{}: " + type + ",") + ")";
+  const auto call = [](const std::string& added) {
+    return "h{0}(" + added + "," + numbered(10, "a{},") + ");";
+  };
+  return {"a.wgsl", "var<workgroup> p: u32; var<workgroup> q: u32; fn h0" + head +
+                        " { workgroupBarrier(); }" +
+                        numbered(11, "fn h{1}" + head + " {{" + call(first) + call(second) + "}}") +
+                        "@compute @workgroup_size(1) fn main() { h11(" + repeated(first + ",", 11) +
+                        "); }"};
+}
+
+TEST(Limits, MixesOfArguments) {
+  expectRefused(doublingCalls("u32", "0", "p"), "more than 1024 mixes of uniform and varying");
+  expectRefused(doublingCalls("ptr<workgroup, u32>", "&p", "&q"),
+                "more than 1024 mixes of pointers");
 }
 
 TEST(Limits, ALargeStructKeepsItsMembersApart) {

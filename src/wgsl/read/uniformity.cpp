@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::wgsl::reading {
@@ -55,9 +56,6 @@ struct Landing {
 /// call, whether only some invocations make it, and for its outcome, whether the result varies.
 using Variance = std::vector<bool>;
 using Outcomes = std::unordered_map<ir::FunctionId, std::map<Variance, Variance>>;
-
-/// A function is followed once for each Variance, and each call in a chain can double those.
-constexpr size_t kMostVariances = 1024;
 
 /// Follows one call of a function. What varies only grows, so going round a loop comes to an end.
 class UniformityTracer {
@@ -186,11 +184,11 @@ class UniformityTracer {
     variance.push_back(static_cast<bool>(split()));
     std::map<Variance, Variance>& known = outcomes_[instruction.callee()];
     Variance& outcome = known[variance];
-    if (known.size() > kMostVariances) {
+    if (known.size() > limits::kArgumentMixes) {
       throw module_.sources.error(
           instruction.span,
           fmt::format("'{}' is called with more than {} mixes of uniform and varying arguments",
-                      module_[instruction.callee()].name, kMostVariances));
+                      module_[instruction.callee()].name, limits::kArgumentMixes));
     }
     if (outcome.empty()) {
       outcome = UniformityTracer(module_, outcomes_, split())
