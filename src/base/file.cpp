@@ -28,13 +28,19 @@ Error failure(std::string_view action, std::string_view path,
   return inputError("cannot {} '{}': {}", action, path, cause.message());
 }
 
-std::string readAll(std::FILE* file, std::string_view name, size_t limit) {
+/// `expected` is 0 where the size is not known beforehand.
+std::string readAll(std::FILE* file, std::string_view name, size_t limit, uintmax_t expected = 0) {
+  const auto check = [&](uintmax_t size) {
+    if (size > limit) throw inputError("'{}' is larger than {} MiB", name, limit >> 20);
+  };
+  check(expected);
   std::string bytes;
+  bytes.reserve(expected);
   std::array<char, 1 << 16> chunk{};
   while (std::feof(file) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file));
     if (std::ferror(file) != 0) throw failure("read", name);
-    if (bytes.size() > limit) throw inputError("'{}' is larger than {} MiB", name, limit >> 20);
+    check(bytes.size());
   }
   return bytes;
 }
@@ -92,7 +98,9 @@ std::string readBytes(const std::string& path, size_t limit) {
   if (fs::is_directory(path, ignored)) throw inputError("'{}' is a folder, not a file", path);
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) throw failure("read", path);
-  return readAll(file.get(), path, limit);
+  std::error_code unknown;
+  const uintmax_t size = fs::file_size(path, unknown);
+  return readAll(file.get(), path, limit, unknown ? 0 : size);
 }
 
 SourceFile readText(const std::string& path) {

@@ -6,6 +6,7 @@
 
 #include "base/base64.hpp"
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "capture/browser.hpp"
 #include "capture/recorder.hpp"
 
@@ -15,7 +16,6 @@ namespace {
 /// A page that has loaded and asked for no adapter after so long is not going to.
 constexpr double kWebGpuSeconds = 15;
 constexpr double kForever = std::numeric_limits<double>::infinity();
-constexpr size_t kMostCaptureBytes = size_t{2} << 30;
 constexpr size_t kMostComplaints = 3;
 
 /// What the recorders of a page, its frames and its workers have told.
@@ -197,7 +197,9 @@ class Visit {
       }
     } else if (event == "chunk") {
       file_ += decodeBase64(message.at("base64").get<std::string>()).value_or("");
-      if (file_.size() > kMostCaptureBytes) throw inputError("the frame takes more than 2 GB");
+      if (file_.size() > limits::kResourceBytes) {
+        throw inputError("the frame takes more than {} MiB", limits::kResourceBytes >> 20);
+      }
     }
   }
 

@@ -1,13 +1,22 @@
 #include "frame/usage.hpp"
 
-#include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "frame/passes.hpp"
 #include "frame/slots.hpp"
 
 namespace matiz::frame {
 namespace {
+
+using SeenUses = std::set<std::tuple<uint32_t, Role, bool, bool, bool>>;
+
+template <class Resource>
+void addOnce(std::vector<Use<Resource>>& uses, SeenUses& seen, const Use<Resource>& use) {
+  if (seen.insert({use.id.index, use.role, use.reads, use.writes, use.replaces}).second) {
+    uses.push_back(use);
+  }
+}
 
 class Collector {
  public:
@@ -49,35 +58,32 @@ class Collector {
 
   void operator()(const TextureCopy& copy) {
     const Texture& to = frame_.textures[copy.to.texture];
-    add(usage_.textures, {.id = copy.from.texture, .reads = true});
-    add(usage_.textures, {.id = copy.to.texture,
-                          .writes = true,
-                          .replaces = to.levels == 1 && to.size == copy.size});
+    add(Use<Texture>{.id = copy.from.texture, .reads = true});
+    add(Use<Texture>{
+        .id = copy.to.texture, .writes = true, .replaces = to.levels == 1 && to.size == copy.size});
   }
 
  private:
-  template <class Resource>
-  static void add(std::vector<Use<Resource>>& uses, const Use<Resource>& use) {
-    if (std::find(uses.begin(), uses.end(), use) == uses.end()) uses.push_back(use);
-  }
+  void add(const Use<Buffer>& use) { addOnce(usage_.buffers, seenBuffers_, use); }
+  void add(const Use<Texture>& use) { addOnce(usage_.textures, seenTextures_, use); }
 
   void read(const BufferRange& range, Role role) {
-    add(usage_.buffers, {.id = range.buffer, .role = role, .reads = true});
+    add(Use<Buffer>{.id = range.buffer, .role = role, .reads = true});
   }
 
   void copyTo(BufferId id, uint64_t size) {
-    add(usage_.buffers, {.id = id, .writes = true, .replaces = size == frame_.buffers[id].size});
+    add(Use<Buffer>{.id = id, .writes = true, .replaces = size == frame_.buffers[id].size});
   }
 
   void attach(const TextureView& view, bool loads) {
     const Texture& texture = frame_.textures[view.texture];
     const bool isWhole = texture.levels == 1 && texture.size.depth == 1;
-    add(usage_.textures, {view.texture, Role::Attachment, loads, true, isWhole && !loads});
+    add(Use<Texture>{view.texture, Role::Attachment, loads, true, isWhole && !loads});
   }
 
   void attach(const DepthAttachment& depth) {
     if (depth.readOnly) {
-      add(usage_.textures, {.id = depth.view.texture, .role = Role::Attachment, .reads = true});
+      add(Use<Texture>{.id = depth.view.texture, .role = Role::Attachment, .reads = true});
       return;
     }
     const bool stencil = hasStencil(frame_.textures[depth.view.texture].format);
@@ -93,16 +99,18 @@ class Collector {
       const bool writes = slot.access != ir::Access::Read;
       if (const auto* range = std::get_if<BufferRange>(&binding->resource)) {
         const Role role = slot.space == ir::AddressSpace::Uniform ? Role::Uniform : Role::Storage;
-        add(usage_.buffers, {range->buffer, role, reads, writes});
+        add(Use<Buffer>{range->buffer, role, reads, writes});
       } else if (const auto* view = std::get_if<TextureView>(&binding->resource)) {
         const Role role = slot.type->texture.storageFormat ? Role::Storage : Role::Sampled;
-        add(usage_.textures, {view->texture, role, reads, writes});
+        add(Use<Texture>{view->texture, role, reads, writes});
       }
     }
   }
 
   const Frame& frame_;
   Usage usage_;
+  SeenUses seenBuffers_;
+  SeenUses seenTextures_;
 };
 
 /// A run sees the one before it where it reads a resource that it has not yet replaced, and that

@@ -4,8 +4,10 @@
 #include <cstring>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "frame/checker.hpp"
+#include "frame/formats.hpp"
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
 
@@ -37,18 +39,14 @@ struct Region {
   }
 };
 
-/// Formats that differ only in being sRGB hold the same bytes.
-std::string_view plainName(ir::TextureFormat format) {
-  const std::string_view name = ir::info(format).name;
-  return name.substr(0, name.find("-srgb"));
-}
-
 uint32_t bytesOf(IndexFormat format) {
   return format == IndexFormat::Uint16 ? 2 : 4;
 }
 
 /// The least and the greatest index of a draw, without those that restart a strip.
-std::optional<std::pair<uint32_t, uint32_t>> indexBounds(const Frame& frame, const Draw& draw) {
+using IndexBounds = std::optional<std::pair<uint32_t, uint32_t>>;
+
+IndexBounds indexBounds(const Frame& frame, const Draw& draw) {
   const SharedBytes& contents = frame.buffers[draw.indices->buffer.buffer].contents;
   if (!contents) return std::pair{0U, 0U};
   const bool restarts = isStrip(frame.renderPipelines[draw.pipeline].topology);
@@ -118,7 +116,7 @@ class StepChecker : Checker {
   void operator()(const TextureCopy& copy) const {
     const Texture& from = checkBox(copy.from, copy.size);
     const Texture& to = checkBox(copy.to, copy.size);
-    require(plainName(from.format) == plainName(to.format) && from.samples == to.samples,
+    require(withoutSrgb(from.format) == withoutSrgb(to.format) && from.samples == to.samples,
             "'{}' cannot be copied to '{}', whose format or sample count differs", from.name,
             to.name);
   }
@@ -203,7 +201,7 @@ class StepChecker : Checker {
     }
   }
 
-  void checkGeometry(const Draw& draw) const {
+  void checkGeometry(const Draw& draw) {
     const std::vector<VertexLayout>& layouts = frame.renderPipelines[draw.pipeline].vertexLayouts;
     require(draw.vertexBuffers.size() >= layouts.size(),
             "a draw has {} vertex buffers, but its pipeline reads {}", draw.vertexBuffers.size(),
@@ -226,13 +224,17 @@ class StepChecker : Checker {
   }
 
   /// The last vertex that the indices name, where that is known before the frame runs.
-  std::optional<int64_t> checkIndices(const Draw& draw) const {
+  std::optional<int64_t> checkIndices(const Draw& draw) {
     const BufferRange& range = draw.indices->buffer;
     const uint64_t held = sizeOf(frame, range) / bytesOf(draw.indices->format);
     const uint64_t needed = uint64_t{draw.first} + draw.count;
     require(needed <= held, "a draw needs {} indices, but buffer '{}' holds {}", needed,
             frame.buffers[range.buffer].name, held);
-    const auto bounds = written_.contains(range.buffer) ? std::nullopt : indexBounds(frame, draw);
+    if (written_.contains(range.buffer)) return std::nullopt;
+    const auto [known, isNew] = bounds_.try_emplace(
+        {draw.pipeline, range.buffer, range.offset, draw.indices->format, draw.first, draw.count});
+    if (isNew) known->second = indexBounds(frame, draw);
+    const IndexBounds& bounds = known->second;
     if (!bounds) return std::nullopt;
     const int64_t base = draw.indices->baseVertex;
     require(base + bounds->first >= 0, "a draw reads vertex {}", base + bounds->first);
@@ -263,6 +265,10 @@ class StepChecker : Checker {
 
   const std::set<BufferId>& written_;
   std::vector<Region> drawnTo_;
+  /// Many draws may be of one mesh.
+  std::map<std::tuple<RenderPipelineId, BufferId, uint64_t, IndexFormat, uint32_t, uint32_t>,
+           IndexBounds>
+      bounds_;
 };
 
 }  // namespace

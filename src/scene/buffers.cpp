@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/limits.hpp"
 #include "base/suggest.hpp"
 #include "frame/slots.hpp"
+#include "scene/budget.hpp"
 #include "scene/pattern.hpp"
 #include "scene/reads.hpp"
 #include "scene/scalars.hpp"
@@ -24,12 +26,7 @@ constexpr std::array<double, 2> kFloatRange{0, 1};
 constexpr uint32_t kSmoothPeriod = 4096;
 
 uint64_t bytesFor(const BufferShape& shape, uint32_t elements) {
-  const uint64_t bytes = shape.head + (uint64_t{shape.stride} * elements);
-  if (bytes > limits::kResourceBytes) {
-    throw inputError("{} elements of '{}' are more than {} MiB", elements, shape.name,
-                     limits::kResourceBytes >> 20);
-  }
-  return (bytes + 3) / 4 * 4;
+  return (shape.head + (uint64_t{shape.stride} * elements) + 3) / 4 * 4;
 }
 
 /// Unless a range is given, matrices are the identity and atomics 0.
@@ -180,25 +177,37 @@ frame::Buffer givenBuffer(const BufferShape& shape, const BufferSetting& setting
   return BufferFiller(shape, Pattern::Kind::Noise, setting.range).make(setting.elements);
 }
 
+uint64_t givenBytes(const BufferShape& shape, const BufferSetting& setting) {
+  if (setting.kind != BufferSetting::Kind::File) return bytesFor(shape, setting.elements);
+  std::error_code error;
+  const uintmax_t bytes = std::filesystem::file_size(setting.file, error);
+  return error ? 0 : bytes;
+}
+
 BoundBuffers bindBuffers(frame::Frame& frame, const ir::Module& module,
                          std::span<const BufferSetting> settings, frame::Extent targetSize,
                          std::span<const frame::Binding> existing) {
   checkBufferNames(module, settings);
-  BoundBuffers bound;
+  std::set<ir::BindingPoint> taken;
+  for (const frame::Binding& binding : existing) taken.insert(binding.point);
+  Budget budget = Budget::of(frame);
+  std::vector<std::pair<ir::GlobalId, const BufferSetting*>> given;
   std::vector<ir::GlobalId> open;
-  const auto isBound = [&](ir::GlobalId id) {
-    return frame::findBinding(existing, module[id].binding) != nullptr ||
-           frame::findBinding(bound.bindings, module[id].binding) != nullptr;
-  };
   for (const ir::GlobalId id : globalsInUse(module)) {
-    if (module[id].space != ir::AddressSpace::Storage || isBound(id)) continue;
+    if (module[id].space != ir::AddressSpace::Storage) continue;
     const auto setting =
         std::find_if(settings.rbegin(), settings.rend(),
                      [&](const BufferSetting& s) { return s.name == bufferName(module, id); });
     if (setting == settings.rend()) {
       open.push_back(id);
-      continue;
+    } else if (taken.insert(module[id].binding).second) {
+      budget.add(setting->name, givenBytes(BufferShape::of(module, id), *setting));
+      given.emplace_back(id, &*setting);
     }
+  }
+
+  BoundBuffers bound;
+  for (const auto& [id, setting] : given) {
     const BufferShape shape = BufferShape::of(module, id);
     const frame::BufferId buffer = frame.buffers.add(givenBuffer(shape, *setting));
     if (bound.elements == 0 && !shape.fixedElements)
@@ -208,14 +217,15 @@ BoundBuffers bindBuffers(frame::Frame& frame, const ir::Module& module,
 
   if (bound.elements == 0) bound.elements = targetSize.width * targetSize.height;
   for (const ir::GlobalId id : open) {
-    if (isBound(id)) continue;
-    GuessedBuffer guess{BufferShape::of(module, id)};
+    if (!taken.insert(module[id].binding).second) continue;
+    GuessedBuffer guess{.shape = BufferShape::of(module, id), .id = frame.buffers.emplace()};
     guess.elements = guess.shape.fixedElements.value_or(
         std::min(bound.elements, mostGuessedElements(guess.shape)));
-    guess.id = frame.buffers.add(guess.make());
+    budget.add(guess.shape.name, bytesFor(guess.shape, guess.elements));
     bound.bindings.push_back({module[id].binding, frame::BufferRange{guess.id}});
     bound.guessed.push_back(std::move(guess));
   }
+  for (const GuessedBuffer& guess : bound.guessed) frame.buffers[guess.id] = guess.make();
   return bound;
 }
 

@@ -46,6 +46,8 @@ struct GuessedBuffer {
 };
 
 frame::Buffer givenBuffer(const BufferShape& shape, const BufferSetting& setting);
+/// Its size alone, which is quick to tell. It is 0 for a pipe or a missing file.
+uint64_t givenBytes(const BufferShape& shape, const BufferSetting& setting);
 
 struct BoundBuffers {
   std::vector<frame::Binding> bindings;

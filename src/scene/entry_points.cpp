@@ -85,4 +85,29 @@ std::vector<Assumption> chooseEntryPoints(ir::Module& module) {
   return assumed;
 }
 
+frame::Shader shaderOf(const std::shared_ptr<const ir::Module>& module, ir::Stage stage) {
+  return {module, static_cast<size_t>(module->findEntryPoint(stage) - module->entryPoints.data())};
+}
+
+std::vector<frame::Slot> slotsOfModule(const std::shared_ptr<const ir::Module>& module) {
+  std::vector<frame::Slot> slots;
+  for (size_t entry = 0; entry < module->entryPoints.size(); ++entry) {
+    std::ranges::move(frame::slotsOf(frame::Shader{module, entry}), std::back_inserter(slots));
+  }
+  return slots;
+}
+
+std::vector<ir::GlobalId> colorOutputs(const ir::Module& module) {
+  std::vector<ir::GlobalId> outputs;
+  const EntryPoint* fragment = module.findEntryPoint(ir::Stage::Fragment);
+  if (fragment == nullptr) return outputs;
+  for (const ir::GlobalId id : fragment->outputs) {
+    const ir::StageIo& io = module[id].io;
+    if (io.builtin != ir::BuiltinValue::None) continue;
+    outputs.resize(std::max<size_t>(outputs.size(), io.location + 1));
+    outputs[io.location] = id;
+  }
+  return outputs;
+}
+
 }  // namespace matiz::scene

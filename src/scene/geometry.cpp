@@ -6,11 +6,11 @@
 #include <fmt/format.h>
 
 #include "analysis/frequency.hpp"
-#include "base/error.hpp"
-#include "base/limits.hpp"
 #include "base/words.hpp"
+#include "frame/formats.hpp"
 #include "frame/image.hpp"
 #include "ir/walk.hpp"
+#include "scene/limits.hpp"
 #include "scene/uniform_guess.hpp"
 #include "transform/entry_point.hpp"
 
@@ -43,9 +43,7 @@ frame::Texel valueAt(VertexMeaning meaning, Corner corner, ir::Coordinates coord
 
 /// Each attribute takes four 32-bit components, as a texel of this format does.
 const ir::FormatInfo& storageOf(const ir::Type& type) {
-  if (type.scalar == ir::ScalarKind::Int) return ir::info(ir::TextureFormat::RGBA32Sint);
-  if (type.scalar == ir::ScalarKind::Uint) return ir::info(ir::TextureFormat::RGBA32Uint);
-  return ir::info(ir::TextureFormat::RGBA32Float);
+  return ir::info(frame::widestFormat(type.scalar));
 }
 
 /// What leaves vertices where they are: the columns of the identity, and all weight on one joint.
@@ -93,11 +91,8 @@ void addAttributes(frame::Frame& frame, frame::RenderPipeline& pipeline, frame::
     layout.stride += storage.bytes;
   }
   const size_t size = size_t{layout.stride} * count;
-  if (size > limits::kResourceBytes) {
-    throw inputError("{} {} need more than {} MiB; give {} fewer", count,
-                     perInstance ? "instances" : "vertices", limits::kResourceBytes >> 20,
-                     perInstance ? "--instances" : "--draw");
-  }
+  limits::checkBytes(size, limits::kResourceBytes,
+                     fmt::format("{} {}", count, perInstance ? "instances" : "vertices"));
   std::vector<std::optional<frame::Texel>> fixed(attributes.size());
   for (size_t i = 0; i < fixed.size(); ++i) fixed[i] = neutralValue(module, attributes[i].global);
   frame::Bytes bytes(size);

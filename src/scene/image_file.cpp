@@ -1,9 +1,12 @@
 #include "scene/image_file.hpp"
 
+#include <cerrno>
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <memory>
+#include <new>
 
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -11,7 +14,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/limits.hpp"
+#include "scene/budget.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -26,6 +29,11 @@ template <class T>
 using Allocated = std::unique_ptr<T, Free>;
 
 struct EncodedImage {
+  EncodedImage(const std::string& name, std::string_view bytes)
+      : path(name),
+        data(reinterpret_cast<const unsigned char*>(bytes.data())),
+        size(static_cast<int>(bytes.size())) {}
+
   const std::string& path;
   const unsigned char* data;
   int size;
@@ -59,17 +67,31 @@ struct ExrMessage {
   ~ExrMessage() { FreeEXRErrorMessage(text); }
 };
 
-frame::Image decodeExr(const EncodedImage& file, const EXRVersion& version) {
+std::optional<EXRVersion> exrVersionOf(const EncodedImage& file) {
+  EXRVersion version;
+  if (ParseEXRVersionFromMemory(&version, file.data, file.size) != TINYEXR_SUCCESS) return {};
+  return version;
+}
+
+frame::Texture readExrHeader(const EncodedImage& file, const EXRVersion& version) {
   ExrMessage message;
   EXRHeader header;
   InitEXRHeader(&header);
   const int status =
       ParseEXRHeaderFromMemory(&header, &version, file.data, file.size, &message.text);
   const EXRBox2i window = header.data_window;
+  const int channels = header.num_channels;
   FreeEXRHeader(&header);
   if (status != TINYEXR_SUCCESS) throw file.unreadable(message.text);
   const frame::Extent size = file.checkedSize(int64_t{window.max_x} - window.min_x + 1,
                                               int64_t{window.max_y} - window.min_y + 1);
+  // tinyexr decodes every channel, and then keeps four.
+  Budget().add(file.path, size.texels() * channels * sizeof(float));
+  return {.name = file.path, .format = TextureFormat::RGBA32Float, .size = size};
+}
+
+frame::Image decodeExr(const EncodedImage& file, frame::Extent size) {
+  ExrMessage message;
   float* texels = nullptr;
   int width = 0;
   int height = 0;
@@ -92,27 +114,56 @@ frame::Image toHalves(frame::Extent size, const uint16_t* channels) {
   return image;
 }
 
-frame::Image decodeWithStb(const EncodedImage& file) {
+/// stb takes a PNG that is too large for one of an unknown type.
+void checkPngSize(const EncodedImage& file) {
+  if (file.size < 24 || std::memcmp(file.data + 12, "IHDR", 4) != 0) return;
+  const auto sideAt = [&](size_t at) {
+    int64_t side = 0;
+    for (size_t i = at; i < at + 4; ++i) side = (side << 8) | file.data[i];
+    return side;
+  };
+  file.checkedSize(sideAt(16), sideAt(20));
+}
+
+frame::Texture readHeader(const EncodedImage& file) {
+  if (const std::optional<EXRVersion> version = exrVersionOf(file)) {
+    return readExrHeader(file, *version);
+  }
   int width = 0;
   int height = 0;
   int channels = 0;
   if (stbi_info_from_memory(file.data, file.size, &width, &height, &channels) == 0) {
+    checkPngSize(file);
     throw file.unreadable(stbi_failure_reason());
   }
   // A BMP that is stored top row first gives its height as negative.
-  const frame::Extent size = file.checkedSize(width, std::abs(int64_t{height}));
+  frame::Texture shape{.name = file.path,
+                       .size = file.checkedSize(width, std::abs(int64_t{height}))};
+  if (stbi_is_hdr_from_memory(file.data, file.size) != 0) {
+    shape.format = TextureFormat::RGBA32Float;
+  } else if (stbi_is_16_bit_from_memory(file.data, file.size) != 0) {
+    shape.format = TextureFormat::RGBA16Float;
+  }
+  return shape;
+}
+
+frame::Image decodeWithStb(const EncodedImage& file, TextureFormat format, frame::Extent size) {
   const auto decode = [&]<class T>(T* (*load)(const stbi_uc*, int, int*, int*, int*, int)) {
-    Allocated<T> texels(load(file.data, file.size, &width, &height, &channels, 4));
+    int ignored = 0;
+    int width = 0;
+    int height = 0;
+    errno = 0;
+    Allocated<T> texels(load(file.data, file.size, &width, &height, &ignored, 4));
+    if (!texels && errno == ENOMEM) throw std::bad_alloc();
     if (!texels) throw file.unreadable(stbi_failure_reason());
     return texels;
   };
-  if (stbi_is_hdr_from_memory(file.data, file.size) != 0) {
-    return copyImage(TextureFormat::RGBA32Float, size, decode(stbi_loadf_from_memory).get());
+  switch (format) {
+    case TextureFormat::RGBA32Float:
+      return copyImage(format, size, decode(stbi_loadf_from_memory).get());
+    case TextureFormat::RGBA16Float: return toHalves(size, decode(stbi_load_16_from_memory).get());
+    default: return copyImage(format, size, decode(stbi_load_from_memory).get());
   }
-  if (stbi_is_16_bit_from_memory(file.data, file.size) != 0) {
-    return toHalves(size, decode(stbi_load_16_from_memory).get());
-  }
-  return copyImage(TextureFormat::RGBA8Unorm, size, decode(stbi_load_from_memory).get());
 }
 
 /// The format whose bytes a PNG of `format` should hold.
@@ -132,11 +183,25 @@ frame::Image readImage(const std::string& path) {
 }
 
 frame::Image decodeImage(const std::string& name, std::string_view bytes) {
-  const EncodedImage file{name, reinterpret_cast<const unsigned char*>(bytes.data()),
-                          static_cast<int>(bytes.size())};
-  EXRVersion version;
-  const bool isExr = ParseEXRVersionFromMemory(&version, file.data, file.size) == TINYEXR_SUCCESS;
-  return isExr ? decodeExr(file, version) : decodeWithStb(file);
+  const EncodedImage file(name, bytes);
+  const frame::Texture shape = readHeader(file);
+  Budget().add(shape);
+  return exrVersionOf(file) ? decodeExr(file, shape.size)
+                            : decodeWithStb(file, shape.format, shape.size);
+}
+
+frame::Texture measureImage(const std::string& path) {
+  std::error_code ignored;
+  return measureImage(
+      path, std::filesystem::is_regular_file(path, ignored) ? readBytes(path, INT_MAX) : "");
+}
+
+frame::Texture measureImage(const std::string& name, std::string_view bytes) {
+  try {
+    return readHeader({name, bytes});
+  } catch (const Error&) {
+    return {.name = name};
+  }
 }
 
 std::string encodePng(const frame::Image& image) {

@@ -45,7 +45,7 @@ Inputs::Inputs(frame::Frame& frame, const std::shared_ptr<const ir::Module>& mod
       targetSize_(targetSize),
       time_(options.time.value_or(kAssumedTime)) {
   setUniforms(options, besideFile);
-  BoundTextures textures = bindTextures(frame, *module, options.textures, targetSize, existing);
+  BoundTextures textures = bindTextures(frame, module, options.textures, targetSize, existing);
   bindings_.assign(existing.begin(), existing.end());
   bindings_.insert(bindings_.end(), textures.bindings.begin(), textures.bindings.end());
   channels_ = channelsOf(*module, bindings_);
@@ -130,23 +130,21 @@ void Inputs::setTime(frame::Frame& frame, double time) {
   fillBuffers(frame, ValueGuess::First);
 }
 
-std::function<frame::Frame()> Inputs::remaker(const frame::Frame& frame, ValueGuess guess) const {
-  return [inputs = *this, frame, guess] {
-    frame::Frame other = frame;
+std::function<void(frame::Frame&)> Inputs::remaker(ValueGuess guess) const {
+  return [inputs = *this, guess](frame::Frame& frame) {
     for (const GuessedTexture& texture : inputs.guessedTextures_)
-      other.textures[texture.id] = texture.make();
+      frame.textures[texture.id] = texture.make();
     for (const GuessedBuffer& buffer : inputs.guessedBuffers_)
-      other.buffers[buffer.id] = buffer.make();
-    inputs.fillBuffers(other, guess);
-    inputs.overrides_.applyTo(other, guess);
-    return other;
+      frame.buffers[buffer.id] = buffer.make();
+    inputs.fillBuffers(frame, guess);
+    inputs.overrides_.applyTo(frame, guess);
   };
 }
 
-OtherGuess Inputs::withOtherContents(const frame::Frame& frame) const {
-  OtherGuess guess{OtherGuess::Kind::Contents, guessedBuffers_.empty()
-                                                   ? "smooth textures in place of noise"
-                                                   : "smooth contents in place of noise"};
+Reguess Inputs::withOtherContents() const {
+  Reguess guess{OtherGuess::Kind::Contents, guessedBuffers_.empty()
+                                                ? "smooth textures in place of noise"
+                                                : "smooth contents in place of noise"};
   Inputs other = *this;
   std::erase_if(other.guessedTextures_,
                 [](const GuessedTexture& texture) { return texture.isBlank; });
@@ -158,12 +156,12 @@ OtherGuess Inputs::withOtherContents(const frame::Frame& frame) const {
     guess.inputs.push_back(buffer.assumption());
     buffer.contents = Pattern::Kind::Smooth;
   }
-  guess.makeFrame = other.remaker(frame, ValueGuess::First);
+  guess.apply = other.remaker(ValueGuess::First);
   return guess;
 }
 
-OtherGuess Inputs::withOtherSizes(const frame::Frame& frame) const {
-  OtherGuess guess{OtherGuess::Kind::Sizes, "larger textures"};
+Reguess Inputs::withOtherSizes() const {
+  Reguess guess{OtherGuess::Kind::Sizes, "larger textures"};
   Inputs other = *this;
   std::erase_if(other.guessedTextures_,
                 [](const GuessedTexture& texture) { return !texture.largerSize; });
@@ -182,25 +180,36 @@ OtherGuess Inputs::withOtherSizes(const frame::Frame& frame) const {
     other.elements_ =
         std::ranges::min(other.guessedBuffers_, {}, &GuessedBuffer::elements).elements;
   }
-  guess.makeFrame = other.remaker(frame, ValueGuess::First);
+  guess.apply = other.remaker(ValueGuess::First);
   return guess;
 }
 
-OtherGuess Inputs::withOtherValues(const frame::Frame& frame) const {
-  OtherGuess guess{OtherGuess::Kind::Values, "other values for the guessed uniforms",
-                   uniforms_.openAssumptions(surroundingsIn(frame))};
+Reguess Inputs::withOtherValues(const frame::Frame& frame) const {
+  Reguess guess{OtherGuess::Kind::Values, "other values for the guessed uniforms",
+                uniforms_.openAssumptions(surroundingsIn(frame))};
   std::ranges::move(overrides_.assumptions(), std::back_inserter(guess.inputs));
   Inputs other = *this;
   other.guessedTextures_.clear();
   other.guessedBuffers_.clear();
-  guess.makeFrame = other.remaker(frame, ValueGuess::Second);
+  guess.apply = other.remaker(ValueGuess::Second);
   return guess;
 }
 
+std::vector<Reguess> Inputs::reguesses(const frame::Frame& frame) const {
+  std::vector<Reguess> all{withOtherContents(), withOtherSizes(), withOtherValues(frame)};
+  std::erase_if(all, [](const Reguess& guess) { return guess.inputs.empty(); });
+  return all;
+}
+
 std::vector<OtherGuess> Inputs::otherGuesses(const frame::Frame& frame) const {
-  std::vector<OtherGuess> guesses{withOtherContents(frame), withOtherSizes(frame),
-                                  withOtherValues(frame)};
-  std::erase_if(guesses, [](const OtherGuess& guess) { return guess.inputs.empty(); });
+  std::vector<OtherGuess> guesses;
+  for (const Reguess& guess : reguesses(frame)) {
+    guesses.push_back({guess.kind, guess.description, guess.inputs, [frame, apply = guess.apply] {
+                         frame::Frame other = frame;
+                         apply(other);
+                         return other;
+                       }});
+  }
   return guesses;
 }
 

@@ -14,6 +14,14 @@
 
 namespace matiz::scene {
 
+/// An OtherGuess as a change to a frame, so that those of many passes need only one copy of it.
+struct Reguess {
+  OtherGuess::Kind kind;
+  std::string description;
+  std::vector<Assumption> inputs;
+  std::function<void(frame::Frame&)> apply;
+};
+
 /// The uniforms, textures and buffers of one module, in whatever language it was written, bound in
 /// a frame.
 class Inputs {
@@ -36,17 +44,18 @@ class Inputs {
 
   /// `frame` is the one that they were bound in, once it is whole.
   std::vector<OtherGuess> otherGuesses(const frame::Frame& frame) const;
+  std::vector<Reguess> reguesses(const frame::Frame& frame) const;
 
   /// Fills the uniforms again, for another moment.
   void setTime(frame::Frame& frame, double time);
 
  private:
   void setUniforms(const Options& options, const std::string& besideFile);
-  OtherGuess withOtherContents(const frame::Frame& frame) const;
-  OtherGuess withOtherSizes(const frame::Frame& frame) const;
-  OtherGuess withOtherValues(const frame::Frame& frame) const;
-  /// Remakes the guessed resources and uniforms of `frame` as they now are here.
-  std::function<frame::Frame()> remaker(const frame::Frame& frame, ValueGuess guess) const;
+  Reguess withOtherContents() const;
+  Reguess withOtherSizes() const;
+  Reguess withOtherValues(const frame::Frame& frame) const;
+  /// Remakes the guessed resources and uniforms of a frame as they now are here.
+  std::function<void(frame::Frame&)> remaker(ValueGuess guess) const;
   Surroundings surroundingsIn(const frame::Frame& frame) const;
   void fillBuffers(frame::Frame& frame, ValueGuess guess) const;
 

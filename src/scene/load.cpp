@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "frame/formats.hpp"
 #include "frame/validate.hpp"
 #include "ir/walk.hpp"
 #include "scene/dispatch.hpp"
@@ -25,10 +26,6 @@ namespace {
 
 using ir::Stage;
 using ir::TextureFormat;
-
-frame::Shader shaderOf(const std::shared_ptr<const ir::Module>& module, Stage stage) {
-  return {module, static_cast<size_t>(module->findEntryPoint(stage) - module->entryPoints.data())};
-}
 
 std::string uniformFileBeside(const Sources& sources) {
   if (sources.path == kStandardInput) return {};
@@ -161,8 +158,7 @@ class SceneMaker {
   TextureFormat formatFor(const ir::Module& module, ir::GlobalId output) {
     const ir::ScalarKind kind = module[module[output].type].scalar;
     if (options_.format || ir::isFloat(kind)) return colorFormat();
-    const TextureFormat format =
-        kind == ir::ScalarKind::Int ? TextureFormat::RGBA32Sint : TextureFormat::RGBA32Uint;
+    const TextureFormat format = frame::widestFormat(kind);
     scene_.assumed.push_back(
         {module.nameOf(output), std::string(ir::info(format).name), "--format F"});
     return format;
@@ -173,13 +169,8 @@ class SceneMaker {
   /// One for each location up to the last that is written. The first written is the picture.
   void addColorTargets() {
     const ir::Module& module = *pipeline_.fragment->module;
-    std::vector<ir::GlobalId> outputs(1);
-    for (const ir::GlobalId id : pipeline_.fragment->entry().outputs) {
-      const ir::StageIo& io = module[id].io;
-      if (io.builtin != ir::BuiltinValue::None) continue;
-      outputs.resize(std::max<size_t>(outputs.size(), io.location + 1));
-      outputs[io.location] = id;
-    }
+    std::vector<ir::GlobalId> outputs = colorOutputs(module);
+    if (outputs.empty()) outputs.emplace_back();
     frame::TextureId& picture = scene_.frame.output;
     for (const ir::GlobalId output : outputs) {
       const TextureFormat format = output ? formatFor(module, output) : colorFormat();

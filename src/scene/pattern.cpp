@@ -6,9 +6,7 @@
 #include <cstring>
 #include <numbers>
 
-#include "base/error.hpp"
-#include "base/limits.hpp"
-#include "scene/parse.hpp"
+#include "frame/formats.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -21,8 +19,7 @@ double wave(double turns) {
 
 /// Random colours for noise; otherwise a closed curve through colour space.
 frame::Image makePalette(const Pattern& pattern, Random& random) {
-  const ir::Encoding encoding = ir::info(pattern.format).encoding;
-  const double scale = encoding == ir::Encoding::Uint || encoding == ir::Encoding::Sint ? 127 : 1;
+  const double scale = frame::holdsIntegers(ir::info(pattern.format)) ? 127 : 1;
   const frame::Texel phases{random.fraction(), random.fraction(), random.fraction(),
                             random.fraction()};
   frame::Image palette = frame::Image::blank(pattern.format, {kPaletteSize});
@@ -71,11 +68,6 @@ uint64_t seedOf(std::string_view name) {
 }
 
 frame::Image makeImage(const Pattern& pattern, uint64_t seed) {
-  const ir::FormatInfo& format = ir::info(pattern.format);
-  if (pattern.size.texels() * format.bytes > limits::kResourceBytes) {
-    throw inputError("a {} {} texture is larger than {} MiB", toString(pattern.size), format.name,
-                     limits::kResourceBytes >> 20);
-  }
   Random random(seed);
   const frame::Image palette = makePalette(pattern, random);
   frame::Image image = frame::Image::blank(pattern.format, pattern.size);

@@ -7,7 +7,10 @@
 
 #include "base/error.hpp"
 #include "base/suggest.hpp"
+#include "frame/formats.hpp"
 #include "frame/slots.hpp"
+#include "scene/budget.hpp"
+#include "scene/entry_points.hpp"
 #include "scene/image_file.hpp"
 #include "scene/parse.hpp"
 #include "scene/pattern.hpp"
@@ -16,8 +19,8 @@
 namespace matiz::scene {
 namespace {
 
+using frame::holdsIntegers;
 using ir::Dimension;
-using ir::Encoding;
 using ir::TextureFormat;
 
 constexpr uint32_t kCubeFaces = 6;
@@ -30,10 +33,6 @@ TextureFormat fittingFormat(const ir::TextureType& type) {
   return TextureFormat::RGBA8Unorm;
 }
 
-bool holdsIntegers(const ir::FormatInfo& format) {
-  return format.encoding == Encoding::Uint || format.encoding == Encoding::Sint;
-}
-
 bool fits(const ir::FormatInfo& format, const ir::TextureType& type) {
   const ir::FormatInfo& fitting = ir::info(fittingFormat(type));
   if (type.storageFormat) return format.format == fitting.format;
@@ -41,14 +40,10 @@ bool fits(const ir::FormatInfo& format, const ir::TextureType& type) {
   return !holdsIntegers(format);
 }
 
-/// Not every device filters 32-bit floats, and none filters integers.
 Filtering defaultFiltering(const ir::FormatInfo& format, const ir::TextureType& type) {
   if (type.storageFormat || type.multisampled) return Filtering::Nearest;
   if (type.depth) return Filtering::Linear;
-  const bool isFloat32 = format.encoding == Encoding::Float && format.bytes == 4 * format.channels;
-  const bool isUnfiltered =
-      isFloat32 || holdsIntegers(format) || format.encoding == Encoding::Depth;
-  if (isUnfiltered) return Filtering::Nearest;
+  if (frame::isFloat32(format) || frame::neverFilters(format)) return Filtering::Nearest;
   return type.dimension == Dimension::D1 ? Filtering::Linear : Filtering::Mipmap;
 }
 
@@ -132,17 +127,6 @@ void checkFit(const std::string& name, const frame::Image& image, Filtering filt
   }
 }
 
-frame::Sampler makeSampler(Filtering filtering, frame::Wrap wrap, const ir::Type& type) {
-  using frame::Filter;
-  frame::Sampler sampler;
-  sampler.magFilter = filtering == Filtering::Nearest ? Filter::Nearest : Filter::Linear;
-  sampler.minFilter = sampler.magFilter;
-  sampler.mipFilter = filtering == Filtering::Mipmap ? Filter::Linear : Filter::Nearest;
-  sampler.wrap.fill(wrap);
-  if (type.comparison) sampler.compare = frame::Compare::LessEqual;
-  return sampler;
-}
-
 class TextureBinder {
  public:
   TextureBinder(frame::Frame& frame, const ir::Module& module) : frame_(frame), module_(module) {}
@@ -161,16 +145,12 @@ class TextureBinder {
   }
 
   /// A sampler that is declared on its own filters as the most limited of its textures does.
-  void bindSeparateSamplers(std::span<const frame::Binding> existing) {
-    // It owns nothing, and lasts no longer than this call.
-    const std::shared_ptr<const ir::Module> module(std::shared_ptr<void>(), &module_);
-    std::vector<frame::Slot> slots;
-    for (size_t entry = 0; entry < module_.entryPoints.size(); ++entry) {
-      std::ranges::move(frame::slotsOf({module, entry}), std::back_inserter(slots));
-    }
+  void bindSeparateSamplers(std::span<const frame::Slot> slots,
+                            std::span<const frame::Binding> existing) {
     for (const frame::Slot& slot : slots) {
       if (slot.type->kind != ir::TypeKind::Sampler ||
-          frame::findBinding(existing, slot.point) != nullptr || isBound(slot.point))
+          frame::findBinding(existing, slot.point) != nullptr ||
+          frame::findBinding(bound_.bindings, slot.point) != nullptr)
         continue;
       Sampling sampling{Filtering::Mipmap, frame::Wrap::Repeat};
       for (const frame::Slot& texture : slots) {
@@ -180,14 +160,12 @@ class TextureBinder {
         if (texture.type->texture.depth && !slot.type->comparison)
           sampling.filtering = Filtering::Nearest;
       }
-      bound_.bindings.push_back({slot.point, frame_.samplers.add(makeSampler(
-                                                 sampling.filtering, sampling.wrap, *slot.type))});
+      bound_.bindings.push_back(
+          {slot.point, frame_.samplers.add(
+                           makeSampler(sampling.filtering, sampling.wrap, slot.type->comparison))});
     }
   }
 
-  bool isBound(ir::BindingPoint point) const {
-    return frame::findBinding(bound_.bindings, point) != nullptr;
-  }
   BoundTextures finish() { return std::move(bound_); }
 
  private:
@@ -215,8 +193,9 @@ class TextureBinder {
     samplings_[global.binding] = {filtering, wrap};
     if (global.sampler) {
       const ir::Global& sampler = module_[global.sampler];
-      bound_.bindings.push_back({sampler.binding, frame_.samplers.add(makeSampler(
-                                                      filtering, wrap, module_[sampler.type]))});
+      bound_.bindings.push_back(
+          {sampler.binding,
+           frame_.samplers.add(makeSampler(filtering, wrap, module_[sampler.type].comparison))});
     }
     return id;
   }
@@ -243,16 +222,48 @@ void checkNames(const ir::Module& module, std::span<const TextureSetting> settin
   }
 }
 
+struct WantedTexture {
+  const ir::Global* global;
+  const TextureSetting* given;
+  GuessedTexture guess;  ///< Where none is given.
+};
+
+std::vector<WantedTexture> wantedTextures(const ir::Module& module,
+                                          std::span<const TextureSetting> settings,
+                                          frame::Extent targetSize,
+                                          std::span<const frame::Binding> existing) {
+  const std::set<ir::GlobalId> used = globalsInUse(module);
+  std::set<ir::BindingPoint> taken;
+  std::vector<WantedTexture> wanted;
+  for (const ir::GlobalId id : module.globals.ids()) {
+    const ir::Global& global = module[id];
+    if (!isTexture(module, id) || frame::findBinding(existing, global.binding)) continue;
+    const std::string& name = module.nameOf(id);
+    const auto setting = std::find_if(settings.rbegin(), settings.rend(),
+                                      [&](const TextureSetting& s) { return s.name == name; });
+    if (setting != settings.rend()) {
+      taken.insert(global.binding);
+      wanted.push_back({&global, &*setting});
+    } else if (used.contains(id) && taken.insert(global.binding).second) {
+      wanted.push_back(
+          {&global, nullptr, guessTexture(name, module[global.type].texture, targetSize)});
+    }
+  }
+  return wanted;
+}
+
 }  // namespace
 
+frame::Texture GuessedTexture::shape() const {
+  return {.name = name,
+          .format = pattern.format,
+          .dimension = dimension,
+          .size = pattern.size,
+          .samples = samples};
+}
+
 frame::Texture GuessedTexture::make() const {
-  if (isBlank) {
-    return {.name = name,
-            .format = pattern.format,
-            .dimension = dimension,
-            .size = pattern.size,
-            .samples = samples};
-  }
+  if (isBlank) return shape();
   return frame::makeTexture(name, makeImage(pattern, seedOf(name)), dimension,
                             filtering == Filtering::Mipmap);
 }
@@ -279,25 +290,47 @@ frame::Texture givenTexture(const TextureSetting& setting, const ir::TextureType
                             filtering == Filtering::Mipmap);
 }
 
-BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
+frame::Texture givenShape(const TextureSetting& setting, const ir::TextureType& type) {
+  const std::optional<Pattern>& pattern = setting.pattern;
+  frame::Texture shape =
+      pattern
+          ? frame::Texture{.name = setting.name, .format = pattern->format, .size = pattern->size}
+          : measureImage(setting.file);
+  if (!pattern && (type.depth || type.storageFormat)) shape.format = fittingFormat(type);
+  if (type.cube() && shape.size.depth == 1) shape.size.depth = kCubeFaces;
+  return shape;
+}
+
+frame::Sampler makeSampler(Filtering filtering, frame::Wrap wrap, bool compares) {
+  using frame::Filter;
+  frame::Sampler sampler;
+  sampler.magFilter = filtering == Filtering::Nearest ? Filter::Nearest : Filter::Linear;
+  sampler.minFilter = sampler.magFilter;
+  sampler.mipFilter = filtering == Filtering::Mipmap ? Filter::Linear : Filter::Nearest;
+  sampler.wrap.fill(wrap);
+  if (compares) sampler.compare = frame::Compare::LessEqual;
+  return sampler;
+}
+
+BoundTextures bindTextures(frame::Frame& frame, const std::shared_ptr<const ir::Module>& module,
                            std::span<const TextureSetting> settings, frame::Extent targetSize,
                            std::span<const frame::Binding> existing) {
-  checkNames(module, settings);
-  const std::set<ir::GlobalId> used = globalsInUse(module);
-  TextureBinder binder(frame, module);
-  for (const ir::GlobalId id : module.globals.ids()) {
-    if (!isTexture(module, id) || frame::findBinding(existing, module[id].binding)) continue;
-    const std::string& name = module.nameOf(id);
-    const auto setting = std::find_if(settings.rbegin(), settings.rend(),
-                                      [&](const TextureSetting& s) { return s.name == name; });
-    if (setting != settings.rend()) {
-      binder.bindGiven(module[id], *setting);
-    } else if (used.contains(id) && !binder.isBound(module[id].binding)) {
-      binder.bindGuessed(module[id],
-                         guessTexture(name, module[module[id].type].texture, targetSize));
+  checkNames(*module, settings);
+  const std::vector<WantedTexture> wanted = wantedTextures(*module, settings, targetSize, existing);
+  Budget budget = Budget::of(frame);
+  for (const auto& [global, given, guess] : wanted) {
+    budget.add(given != nullptr ? givenShape(*given, (*module)[global->type].texture)
+                                : guess.shape());
+  }
+  TextureBinder binder(frame, *module);
+  for (const auto& [global, given, guess] : wanted) {
+    if (given != nullptr) {
+      binder.bindGiven(*global, *given);
+    } else {
+      binder.bindGuessed(*global, guess);
     }
   }
-  binder.bindSeparateSamplers(existing);
+  binder.bindSeparateSamplers(slotsOfModule(module), existing);
   return binder.finish();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,6 +28,8 @@ struct GuessedTexture {
   /// It is only written, or is multisampled and so cannot be filled.
   bool isBlank = false;
 
+  /// Without contents.
+  frame::Texture shape() const;
   frame::Texture make() const;
   Assumption assumption() const;
 };
@@ -38,11 +41,15 @@ struct BoundTextures {
 
 /// The texture of `setting`, as a shader that declares `type` reads it.
 frame::Texture givenTexture(const TextureSetting& setting, const ir::TextureType& type);
+/// Its size and format alone, which are quick to tell.
+frame::Texture givenShape(const TextureSetting& setting, const ir::TextureType& type);
+
+frame::Sampler makeSampler(Filtering filtering, frame::Wrap wrap, bool compares);
 
 /// Adds to `frame` a texture for each that `module` uses or `settings` names, and their samplers,
 /// but for those that `existing` binds.
-BoundTextures bindTextures(frame::Frame& frame, const ir::Module& module,
+BoundTextures bindTextures(frame::Frame& frame, const std::shared_ptr<const ir::Module>& module,
                            std::span<const TextureSetting> settings, frame::Extent targetSize,
-                           std::span<const frame::Binding> existing = {});
+                           std::span<const frame::Binding> existing);
 
 }  // namespace matiz::scene

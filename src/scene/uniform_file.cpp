@@ -6,7 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/limits.hpp"
+#include "base/json/json_size.hpp"
+#include "scene/limits.hpp"
 
 namespace matiz::scene {
 namespace {
@@ -16,14 +17,11 @@ using Json = nlohmann::json;
 Json parse(SourceFile file) {
   SourceMap sources;
   const Range whole = sources.add(std::move(file));
-  const auto limitDepth = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth > static_cast<int>(limits::kNesting)) {
-      throw sources.error(Span::of(whole), "the values are nested too deeply");
-    }
-    return true;
-  };
   try {
-    return Json::parse(sources.text(whole), limitDepth, true, /*ignore_comments=*/true);
+    checkJsonSize(sources.text(whole), limits::kJsonValues);
+    return Json::parse(sources.text(whole), nullptr, true, /*ignore_comments=*/true);
+  } catch (const Error& error) {
+    throw inputError("{}: {}", sources.fileOf(whole).name, error.message());
   } catch (const Json::parse_error& error) {
     const auto offset = static_cast<uint32_t>(std::max<size_t>(error.byte, 1) - 1);
     const uint32_t at = std::min(whole.begin + offset, whole.end);

@@ -1,6 +1,7 @@
 #include "scene/uniforms.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include <fmt/format.h>
@@ -47,6 +48,7 @@ Uniforms::Uniforms(std::shared_ptr<const ir::Module> module) : module_(std::move
         // A loop over a whole buffer in each invocation would never end.
         if (meaning == Meaning::Elements && loopReads.includes(field)) meaning = Meaning::Unknown;
       }
+      byPath_[field.path].push_back(uniforms_.size());
       uniforms_.push_back({field, global.binding, meaning, isUsed, isUsedByVertices});
       takeDefaults(uniforms_.back(), defaults);
     }
@@ -65,13 +67,15 @@ void Uniforms::takeDefaults(Uniform& uniform, std::span<const ir::Scalar>& defau
 }
 
 std::optional<Uniforms::Place> Uniforms::findPath(const std::string& path) const {
-  for (size_t i = 0; i < uniforms_.size(); ++i) {
-    const ir::Field& field = uniforms_[i].field;
-    if (path == field.path) return Place{i};
-    if (!path.starts_with(field.path + '[')) continue;
-    for (uint32_t element = 0; element < field.arrayLength; ++element) {
-      if (path == fmt::format("{}[{}]", field.path, element)) return Place{i, element};
-    }
+  if (const auto whole = byPath_.find(path); whole != byPath_.end()) return Place{whole->second[0]};
+  const size_t bracket = path.rfind('[');
+  const auto array = byPath_.find(path.substr(0, bracket));
+  if (array == byPath_.end() || !path.ends_with(']')) return {};
+  uint32_t element = 0;
+  std::from_chars(&path[bracket + 1], &path.back(), element);
+  if (path != fmt::format("{}[{}]", array->first, element)) return {};
+  for (const size_t i : array->second) {
+    if (element < uniforms_[i].field.arrayLength) return Place{i, element};
   }
   return {};
 }
@@ -139,10 +143,8 @@ void Uniforms::assign(const Place& place, const UniformSetting& setting) {
     const std::span element = std::span(values).subspan(i * each, each);
     uniform.given[first + i].assign(element.begin(), element.end());
   }
-  // A vertex and a fragment module may each declare it.
-  for (Uniform& other : uniforms_) {
-    if (other.field.path == uniform.field.path && other.field.type == uniform.field.type)
-      other.given = uniform.given;
+  for (const size_t twin : byPath_.at(uniform.field.path)) {
+    if (uniforms_[twin].field.type == uniform.field.type) uniforms_[twin].given = uniform.given;
   }
 }
 

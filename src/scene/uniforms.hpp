@@ -69,6 +69,8 @@ class Uniforms {
 
   std::shared_ptr<const ir::Module> module_;
   std::vector<Uniform> uniforms_;
+  /// A vertex and a fragment module may each declare one.
+  std::map<std::string, std::vector<size_t>> byPath_;
 };
 
 }  // namespace matiz::scene

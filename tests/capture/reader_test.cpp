@@ -6,6 +6,7 @@
 #include "frame/passes.hpp"
 #include "frame/validate.hpp"
 #include "scene/capture/capture.hpp"
+#include "scene/limits.hpp"
 #include "support/errors.hpp"
 
 namespace matiz::scene::capture {
@@ -107,7 +108,7 @@ TEST_F(Reader, RefusesANewerVersion) {
 }
 
 TEST_F(Reader, RefusesAFileCutAnywhere) {
-  const std::string whole = readBytes(test::tilesFixture(), kMostFileBytes);
+  const std::string whole = readBytes(test::tilesFixture(), limits::kResourceBytes);
   for (size_t size = 2; size < whole.size(); size += 97) {
     EXPECT_THAT(errorOf(whole.substr(0, size)), HasSubstr("cut short")) << size;
   }
@@ -134,12 +135,64 @@ TEST_F(Reader, RefusesPathsThatLeaveTheArchive) {
 TEST_F(Reader, RefusesWrongAndOversizedContents) {
   EXPECT_THAT(errorWith("/buffers/0/size", 64), HasSubstr("has 32 bytes, where 64 are needed"));
   EXPECT_THAT(errorWith("/textures/1/size/0", 2), HasSubstr("has 64 bytes, where 32 are needed"));
-  EXPECT_THAT(errorWith("/textures/2/size", {16384, 16384, 2048}), HasSubstr("too large"));
+  EXPECT_THAT(errorWith("/textures/2/size", {16384, 16384, 2048}),
+              HasSubstr("the limit is 2,048 MiB"));
   EXPECT_THAT(errorWith("/textures/2/size/0", 1 << 20), HasSubstr("textures[2].size is too large"));
-  EXPECT_THAT(errorWith("/buffers/0/size", 4e9), HasSubstr("too large"));
+  EXPECT_THAT(errorWith("/buffers/0/size", 4e9), HasSubstr("would take 3,815 MiB"));
   EXPECT_THAT(errorWith("/steps/10/offset", 4096), HasSubstr("too few"));
   file.members["capture.json"] = std::string(33 << 20, ' ');
   EXPECT_THAT(errorOf(file.bytes()), HasSubstr("is the most"));
+}
+
+TEST_F(Reader, RefusesResourcesThatAreTooLargeTogether) {
+  for (int i = 0; i < 3; ++i) file.manifest["buffers"].push_back({{"size", 2e9}, {"label", "big"}});
+  EXPECT_THAT(errorOf(file.bytes()), HasSubstr("with 'big', the textures and buffers would take "
+                                               "5,723 MiB, and the limit is 4,096 MiB"));
+}
+
+TEST_F(Reader, RefusesADeepManifest) {
+  file.members["capture.json"] = std::string(300, '[');
+  EXPECT_THAT(errorOf(file.bytes()), HasSubstr("nested too deeply; the limit is 256 levels"));
+}
+
+/// A ZIP64 archive that is only a directory, whose members claim `size` bytes in `packed`.
+std::string directoryOf(uint64_t members, uint32_t size, uint32_t packed) {
+  std::string bytes(packed, ' ');
+  const auto put = [&](uint64_t value, size_t width) {
+    bytes.append(reinterpret_cast<const char*>(&value), width);
+  };
+  for (uint64_t i = 0; i < members; ++i) {
+    const std::string name = std::to_string(i);
+    bytes.append("PK\1\2").append(16, '\0');
+    put(packed, 4);
+    put(size, 4);
+    put(name.size(), 2);
+    bytes.append(16, '\0').append(name);
+  }
+  const uint64_t end = bytes.size();
+  bytes += "PK\6\6";
+  put(44, 8);
+  bytes.append(12, '\0');
+  for (const uint64_t field : {members, members, end - packed, uint64_t{packed}}) put(field, 8);
+  bytes.append("PK\6\7").append(4, '\0');
+  put(end, 8);
+  put(1, 4);
+  return bytes.append("PK\5\6").append(4, '\0').append(12, '\xFF').append(2, '\0');
+}
+
+TEST_F(Reader, RefusesAnArchiveThatHoldsTooMuch) {
+  EXPECT_THAT(errorOf(directoryOf(65536, 0, 0)), HasSubstr("more than 65,535 members"));
+  EXPECT_THAT(errorOf(directoryOf(5, 1 << 30, 1 << 20)),
+              HasSubstr("inflated, it would take 5,120 MiB, and the limit is 4,096 MiB"));
+}
+
+TEST_F(Reader, RefusesTooManyDraws) {
+  json& bundles = file.manifest["bundles"];
+  json command(1000, bundles.size());
+  command[0] = "executeBundles";
+  bundles.push_back({{"commands", json(501, json::array({"draw", 3}))}});
+  file.manifest["steps"].push_back({{"kind", "render"}, {"commands", json::array({command})}});
+  EXPECT_THAT(errorOf(file.bytes()), HasSubstr("more than 500,000 draws and dispatches"));
 }
 
 TEST_F(Reader, NamesWhatItCannotReplay) {

@@ -169,7 +169,7 @@ TEST_F(GltfTest, DecodesMeshoptViews) {
 TEST_F(GltfTest, NamesTheFileAndThePlaceOfAFault) {
   const std::vector<std::tuple<const char*, json, const char*>> faults{
       {"/accessors/0/count", 3, "the index 3 is out of range: there are 3 vertices"},
-      {"/accessors/0/count", 4000000000, "accessors[0] ends at byte 48000000000"},
+      {"/accessors/0/count", 5000, "accessors[0] ends at byte 60000"},
       {"/accessors/0/count", -1, "accessors[0].count must be a whole number"},
       {"/accessors/0/type", "VEC2", "POSITION cannot have 2 components"},
       {"/accessors/1/componentType", Gltf::kFloat, "must be an unsigned integer"},
@@ -188,6 +188,69 @@ TEST_F(GltfTest, NamesTheFileAndThePlaceOfAFault) {
     gltf.root[json::json_pointer(place)] = value;
     EXPECT_THAT(errorOf(), AllOf(HasSubstr("a.glb: "), HasSubstr(message)));
   }
+}
+
+class GltfLimits : public MeshTest {
+ protected:
+  /// An accessor with no data, which holds zeros.
+  size_t addZeros(size_t count, const char* type) {
+    gltf.root["accessors"].push_back(
+        {{"count", count}, {"type", type}, {"componentType", Gltf::kUnsignedInt}});
+    return gltf.root["accessors"].size() - 1;
+  }
+  void repeatPrimitive(size_t times) {
+    gltf.root["meshes"][0]["primitives"] = json(times, gltf.primitive());
+  }
+  json& instancing() {
+    return gltf.root["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+  }
+};
+
+TEST_F(GltfLimits, VerticesAndTriangles) {
+  gltf.primitive()["indices"] = addZeros(30'000'000, "SCALAR");
+  repeatPrimitive(11);
+  EXPECT_THAT(errorOf(), HasSubstr("a.glb: it has more than 100,000,000 triangles"));
+  gltf.primitive()["attributes"]["POSITION"] = addZeros(100'000'001, "VEC3");
+  EXPECT_THAT(errorOf(), HasSubstr("a.glb: it has more than 100,000,000 vertices"));
+}
+
+TEST_F(GltfLimits, DecodedBytes) {
+  for (const char* name : {"_A", "_B", "_C", "_D"}) {
+    gltf.primitive()["attributes"][name] = addZeros(1 << 27, "VEC4");
+  }
+  EXPECT_THAT(errorOf(), HasSubstr("decoded, it would take 8,193 MiB, and the limit is 8,192 MiB"));
+  gltf = {};
+  gltf.root["bufferViews"][0]["extensions"]["EXT_meshopt_compression"] = {{"count", 1 << 30},
+                                                                          {"byteStride", 12}};
+  EXPECT_THAT(errorOf(), HasSubstr("would take 12,288 MiB, and the limit is 2,048 MiB"));
+}
+
+TEST_F(GltfLimits, Instances) {
+  instancing()["TRANSLATION"] = addZeros((1 << 20) + 1, "VEC3");
+  EXPECT_THAT(errorOf(), HasSubstr("more than 1,048,576 instances"));
+  instancing()["TRANSLATION"] = addZeros(4001, "VEC3");
+  gltf.primitive()["indices"] = addZeros(3'000'000, "SCALAR");
+  EXPECT_THAT(errorOf(), HasSubstr("more than 4,000,000,000 triangles in all its instances"));
+}
+
+TEST_F(GltfLimits, TheCountsOfADracoStream) {
+  using namespace std::string_literals;
+  // Edgebreaker with 3 vertices and 2^30 faces.
+  const size_t view = gltf.addView("DRACO\2\2\1\1\0\0\0\3\x80\x80\x80\x80\4"s);
+  gltf.primitive()["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", view}};
+  EXPECT_THAT(errorOf(), HasSubstr("more than 100,000,000 triangles"));
+}
+
+TEST_F(GltfTest, PrimitivesThatShareVerticesShareTheirNormals) {
+  gltf.primitive()["indices"] = gltf.addAccessor<uint32_t>({0, 2, 1}, Gltf::kUnsignedInt, 1);
+  json other = gltf.primitive();
+  other["indices"] = gltf.addAccessor<uint32_t>({0, 3, 2}, Gltf::kUnsignedInt, 1);
+  gltf.root["meshes"][0]["primitives"].push_back(other);
+  const Model model = read();
+  EXPECT_EQ(model.primitives.at(0).find(kNormal)->floats,
+            model.primitives.at(1).find(kNormal)->floats);
+  EXPECT_THAT(valuesOf(model.primitives[0], kNormal),
+              areNear({0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1}));
 }
 
 TEST_F(GltfTest, RefusesEveryTruncation) {

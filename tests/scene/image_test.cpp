@@ -42,11 +42,6 @@ TEST(Pattern, TheNameAloneDecidesTheTexels) {
   EXPECT_NE(makeImage(pattern, seedOf("a0")).bytes, makeImage(pattern, seedOf("a1")).bytes);
 }
 
-TEST(Pattern, RefusesWhatWouldNotFitInMemory) {
-  const Pattern huge{Pattern::Kind::Noise, {16384, 16384, 16384}};
-  EXPECT_THAT(test::errorFrom([&] { makeImage(huge, 0); }), HasSubstr("is larger than"));
-}
-
 TEST(ImageFile, RowZeroIsOnTop) {
   const test::TempFolder folder;
   const frame::Image image = readImage(folder.write("a", "P6 1 2 255\n\xFF\0\0\0\0\xFF"sv));

@@ -75,7 +75,7 @@ TEST_F(Storage, RefusesWhatDoesNotFit) {
   buffer("Items=random:5:-1:1");
   EXPECT_THAT(errorOf(kSource), HasSubstr("cannot be -1"));
   buffer("Items=zeros:4000000000");
-  EXPECT_THAT(errorOf(kSource), HasSubstr("more than 2048 MiB"));
+  EXPECT_THAT(errorOf(kSource), HasSubstr("and the limit is 2,048 MiB"));
   buffer("Item=zeros:1");
   EXPECT_THAT(errorOf(kSource), HasSubstr("did you mean 'Items'?"));
   EXPECT_THAT(test::errorFrom([] { parseBufferSetting("a=random:4:1"); }),

@@ -52,6 +52,39 @@ TEST_F(Errors, SyntaxAndValues) {
   expectError(fill + "[[pass]]\nshader = ^'fill.frag'", "two passes are called 'fill'");
 }
 
+TEST_F(Errors, Limits) {
+  expectError("^'#,'" + std::string(1000, '.'), "nested too deeply");
+  expectError("warm_up = ^10001\n" + fill, "a whole number from 0 to 10000");
+  expectError(fill + "scale = ^8.5", "a number up to 8");
+  expectError(
+      "textures.^t = { size = [16384, 16384], format = 'rgba32float' }\n" + fill + "targets = 't'",
+      "'t' would take 4,096 MiB, and the limit is 2,048 MiB");
+
+  std::string passes;
+  for (int i = 0; i < 1024; ++i) passes += "{},";
+  expectError("pass = [" + passes + "^{}]", "more than 1,024 passes");
+
+  std::string patterns;
+  for (int i = 1; i <= 8; ++i) {
+    patterns += fmt::format(
+        "textures.{0}t{1} = {{ pattern = 'noise', size = [16384, 16384], format = 'rg32float' }}\n",
+        i == 8 ? "^" : "", i);
+  }
+  for (int i = 1; i <= 8; ++i)
+    patterns += fmt::format("{0}name = 'p{1}'\nbind.source = 't{1}'\n", copy, i);
+  expectError(patterns, "with 't8', the textures and buffers would take 16,385 MiB");
+
+  EXPECT_THAT(test::errorFrom([&] { load(std::string(16 << 20, ' ')); }),
+              HasSubstr("scene.toml' is larger than 16 MiB"));
+}
+
+TEST_F(Errors, AdjustmentsOfWhatIsNotThere) {
+  expectError(fill + "[[adjust]]\nkind = 'vertex-cache'\npass = ^'fil'",
+              "no pass 'fil'; did you mean 'fill'?");
+  expectError(fill + "[[adjust]]\nkind = 'format'\nformat = 'r8unorm'\ntexture = ^'fil'",
+              "no texture 'fil'; did you mean 'fill'?");
+}
+
 TEST_F(Errors, MissingFiles) {
   expectError("[[pass]]\nshader = ^'fil.frag'", "did you mean 'fill.frag'?");
   expectError(copy + "bind.source = ^'wood.png'", "there is no file");

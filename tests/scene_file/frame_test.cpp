@@ -1,4 +1,6 @@
 #include "frame/passes.hpp"
+#include "scene/adjust/adjustment.hpp"
+#include "scene/adjust/meshes.hpp"
 #include "scene/parse.hpp"
 #include "scene_file/folder.hpp"
 
@@ -72,6 +74,30 @@ TEST_F(Frames, GuessesAreListedByPassAndTheirOptionsSettleThem) {
   const Scene given = load(text);
   ASSERT_EQ(given.assumed.size(), 1);
   EXPECT_EQ(given.assumed[0].name, "b:source");
+}
+
+TEST_F(Frames, UsesOfOneModelShareItsMaterial) {
+  const auto buffersOf = [&](const std::string& meshes) {
+    return load("pass = [{ meshes = " + meshes + " }]").frame.buffers.size();
+  };
+  EXPECT_EQ(buffersOf("['plane', { file = 'plane', scale = 2 }]"), buffersOf("'plane'"));
+}
+
+TEST_F(Frames, AMemoGivesEachMeshItsOwnOrder) {
+  const auto indicesAfter = [&](const char* depth, const std::shared_ptr<MeshMemo>& memo) {
+    frame::Frame frame =
+        load(fmt::format("pass = [{{ shader = 'fill.frag', meshes = 'sphere', depth = '{}' }}]",
+                         depth))
+            .frame;
+    adjust(frame, {.kind = Adjustment::Kind::VertexCache, .memo = memo});
+    const frame::Draw& draw = std::get<frame::RenderPass>(frame.steps[0]).draws[0];
+    return *frame.buffers[draw.indices->buffer.buffer].contents;
+  };
+  const std::shared_ptr<MeshMemo> memo = makeMeshMemo();
+  for (const char* depth : {"less", "none", "less"}) {
+    EXPECT_EQ(indicesAfter(depth, memo), indicesAfter(depth, nullptr));
+  }
+  EXPECT_NE(indicesAfter("less", memo), indicesAfter("none", memo));
 }
 
 TEST_F(Frames, AnOptionReplacesATextureAndChoosesAView) {

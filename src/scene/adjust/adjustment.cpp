@@ -79,7 +79,7 @@ void adjust(frame::Frame& frame, const Adjustment& adjustment) {
     case Kind::Simplify:
       requireBelow(adjustment.indices, pass->draws.size(), "draws");
       return simplifyMeshes(frame, adjustment.step, adjustment.indices, adjustment.share);
-    default: return optimizeMeshes(frame, adjustment.step);
+    default: return optimizeMeshes(frame, adjustment.step, adjustment.memo.get());
   }
 }
 

@@ -3,12 +3,15 @@
 // Changes to a whole frame that `optimize` finds and a scene file keeps.
 
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <vector>
 
 #include "frame/frame.hpp"
 
 namespace matiz::scene {
+
+struct MeshMemo;
 
 struct Adjustment {
   enum class Kind : uint8_t {
@@ -26,6 +29,8 @@ struct Adjustment {
   double share = 1;
   frame::TextureId texture;
   ir::TextureFormat format = ir::TextureFormat::RGBA8Unorm;
+  /// Of a VertexCache that is applied more than once; see meshes.hpp.
+  std::shared_ptr<MeshMemo> memo;
 };
 
 /// Throws an input Error where it does not fit the frame. Resources keep their ids.

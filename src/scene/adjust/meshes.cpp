@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <tuple>
 
 #include <meshoptimizer.h>
 
@@ -14,7 +15,6 @@
 #include "transform/entry_point.hpp"
 
 namespace matiz::scene {
-namespace {
 
 constexpr uint32_t kFewestIndices = 3 * 32;
 /// meshoptimizer's limit.
@@ -70,6 +70,8 @@ struct Triangles {
     if (count > 0) indices = std::move(fewer);
   }
 };
+
+namespace {
 
 bool isPerVertex(const frame::VertexLayout& layout) {
   return !layout.perInstance && layout.stride > 0;
@@ -208,7 +210,15 @@ std::optional<size_t> positionOffsetOf(const frame::RenderPipeline& pipeline) {
   return std::nullopt;
 }
 
-void remesh(frame::Frame& frame, size_t step, std::span<const uint32_t> draws, double share) {
+bool mayMoveTriangles(const frame::RenderPipeline& pipeline) {
+  const auto blends = [](const frame::ColorState& color) { return color.blend.has_value(); };
+  return pipeline.depthStencil.write && std::ranges::none_of(pipeline.colors, blends);
+}
+
+/// Calls `change(mesh, pipeline)` once for each different mesh among `draws`.
+template <class Change>
+void remesh(frame::Frame& frame, size_t step, std::span<const uint32_t> draws,
+            const Change& change) {
   const MeshReader reader(frame);
   std::map<std::vector<uint64_t>, const frame::Draw*> done;
   for (const uint32_t index : draws) {
@@ -221,27 +231,52 @@ void remesh(frame::Frame& frame, size_t step, std::span<const uint32_t> draws, d
     }
     std::optional<Triangles> mesh = reader.read(draw);
     if (!mesh) continue;
-    const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
-    mesh->weld();
-    const std::optional<size_t> position = share < 1 ? positionOffsetOf(pipeline) : std::nullopt;
-    if (position) mesh->simplify(*position, share);
-    const auto blends = [](const frame::ColorState& color) { return color.blend.has_value(); };
-    mesh->order(pipeline.depthStencil.write && std::ranges::none_of(pipeline.colors, blends));
+    change(*mesh, frame.renderPipelines[draw.pipeline]);
     store(frame, *mesh, draw);
   }
 }
 
+template <class T>
+size_t hashOfBytes(const std::vector<T>& items) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)});
+}
+
 }  // namespace
 
-void optimizeMeshes(frame::Frame& frame, size_t step) {
+struct MeshMemo {
+  /// By the indices, the vertices and their size, and whether triangles may move.
+  std::map<std::tuple<size_t, size_t, size_t, bool>, Triangles> meshes;
+};
+
+std::shared_ptr<MeshMemo> makeMeshMemo() {
+  return std::make_shared<MeshMemo>();
+}
+
+void optimizeMeshes(frame::Frame& frame, size_t step, MeshMemo* memo) {
   std::vector<uint32_t> all(std::get<frame::RenderPass>(frame.steps[step]).draws.size());
   std::iota(all.begin(), all.end(), 0);
-  remesh(frame, step, all, 1);
+  remesh(frame, step, all, [&](Triangles& mesh, const frame::RenderPipeline& pipeline) {
+    const std::tuple key{hashOfBytes(mesh.indices), hashOfBytes(mesh.vertices), mesh.vertexBytes,
+                         mayMoveTriangles(pipeline)};
+    if (memo != nullptr && memo->meshes.contains(key)) {
+      mesh = memo->meshes[key];
+      return;
+    }
+    mesh.weld();
+    mesh.order(mayMoveTriangles(pipeline));
+    if (memo != nullptr) memo->meshes[key] = mesh;
+  });
 }
 
 void simplifyMeshes(frame::Frame& frame, size_t step, std::span<const uint32_t> draws,
                     double share) {
-  remesh(frame, step, draws, share);
+  remesh(frame, step, draws, [&](Triangles& mesh, const frame::RenderPipeline& pipeline) {
+    mesh.weld();
+    const std::optional<size_t> position = share < 1 ? positionOffsetOf(pipeline) : std::nullopt;
+    if (position) mesh.simplify(*position, share);
+    mesh.order(mayMoveTriangles(pipeline));
+  });
 }
 
 double verticesPerTriangle(const frame::Frame& frame, size_t step) {

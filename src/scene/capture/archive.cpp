@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/words.hpp"
+#include "scene/limits.hpp"
 
 namespace matiz::scene::capture {
 namespace {
@@ -32,6 +33,8 @@ bool staysInside(std::string_view name) {
 
 Archive::Archive(std::string bytes) : bytes_(std::move(bytes)), zip_(openZip(bytes_), zip_discard) {
   const auto count = static_cast<uint64_t>(zip_get_num_entries(zip_.get(), 0));
+  limits::checkCount(count, limits::kCaptureMembers, "members");
+  uint64_t inflatedBytes = 0;
   for (uint64_t index = 0; index < count; ++index) {
     zip_stat_t stat;
     if (zip_stat_index(zip_.get(), index, 0, &stat) != 0) throw inputError("it is damaged");
@@ -45,7 +48,9 @@ Archive::Archive(std::string bytes) : bytes_(std::move(bytes)), zip_(openZip(byt
     if (!members_.emplace(stat.name, Member{index, stat.size}).second) {
       throw inputError("it has two members called {:?}", stat.name);
     }
+    inflatedBytes += stat.size;
   }
+  limits::checkBytes(inflatedBytes, limits::kCaptureBytes, "inflated, it");
 }
 
 Archive::~Archive() = default;
@@ -61,13 +66,16 @@ std::string Archive::text(std::string_view name, size_t mostBytes) const {
 }
 
 frame::SharedBytes Archive::bytes(std::string_view name, uint64_t size) const {
-  if (find(name).size != size) {
-    throw inputError("its member {:?} has {} bytes, where {} are needed", name, find(name).size,
-                     size);
+  const Member& member = find(name);
+  if (member.size != size) {
+    throw inputError("its member {:?} has {} bytes, where {} are needed", name, member.size, size);
   }
+  if (frame::SharedBytes earlier = member.inflated.lock()) return earlier;
   frame::Bytes bytes(size);
   inflate(name, bytes.data());
-  return frame::share(std::move(bytes));
+  frame::SharedBytes shared = frame::share(std::move(bytes));
+  member.inflated = shared;
+  return shared;
 }
 
 const Archive::Member& Archive::find(std::string_view name) const {
@@ -77,7 +85,7 @@ const Archive::Member& Archive::find(std::string_view name) const {
 }
 
 void Archive::inflate(std::string_view name, void* to) const {
-  const auto [index, size] = find(name);
+  const auto& [index, size, inflated] = find(name);
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen_index(zip_.get(), index, 0), zip_fclose);
   // The checksum is compared once a read meets the end.

@@ -3,25 +3,25 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/json/json_size.hpp"
 #include "base/words.hpp"
+#include "frame/formats.hpp"
 #include "frame/validate.hpp"
 #include "scene/capture/pipelines.hpp"
 #include "scene/capture/samples.hpp"
 #include "scene/capture/screen.hpp"
 #include "scene/capture/spelling.hpp"
 #include "scene/capture/steps.hpp"
+#include "scene/limits.hpp"
 #include "scene/overrides.hpp"
 
 namespace matiz::scene::capture {
 namespace {
-
-constexpr size_t kMostManifestBytes = size_t{32} << 20;
 
 void checkVersion(const JsonValue& root) {
   if (root["format"].text("") != "matiz-capture") throw inputError("it is not a Matiz capture");
@@ -54,8 +54,9 @@ Pace readPace(const JsonValue& root) {
 
 Capture readArchive(std::string bytes) {
   const Archive archive(std::move(bytes));
-  const nlohmann::json manifest =
-      nlohmann::json::parse(archive.text("capture.json", kMostManifestBytes), nullptr, false);
+  const std::string text = archive.text("capture.json", limits::kManifestBytes);
+  checkJsonSize(text, limits::kJsonValues);
+  const nlohmann::json manifest = nlohmann::json::parse(text, nullptr, false);
   if (manifest.is_discarded()) throw inputError("its capture.json is not JSON");
   const JsonValue root(&manifest, "");
   checkVersion(root);
@@ -137,8 +138,7 @@ void applyOptions(Scene& scene, const Options& options) {
 }  // namespace
 
 frame::Image asShown(const Capture& capture, frame::Image picture) {
-  const std::string_view format = ir::info(picture.format).name;
-  picture.format = ir::findTextureFormat(format.substr(0, format.find("-srgb"))).value();
+  picture.format = frame::withoutSrgb(picture.format);
   if (!capture.isOpaque || ir::info(picture.format).channels < 4) return picture;
   const size_t rowBytes = size_t{picture.size.width} * ir::info(picture.format).bytes;
   std::vector<frame::Texel> row(picture.size.width);
@@ -166,7 +166,7 @@ bool isCaptureFile(const std::string& path) {
 }
 
 Capture readCapture(const std::string& path, const Options& options) {
-  return decodeCapture(path, readBytes(path, kMostFileBytes), options);
+  return decodeCapture(path, readBytes(path, limits::kResourceBytes), options);
 }
 
 Capture decodeCapture(const std::string& name, std::string bytes, const Options& options) {

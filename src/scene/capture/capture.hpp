@@ -13,7 +13,6 @@ namespace matiz::scene::capture {
 
 /// The newest version of the format, which the recorder writes.
 constexpr uint32_t kVersion = 1;
-constexpr size_t kMostFileBytes = size_t{2} << 30;
 
 struct Capture {
   Scene scene;

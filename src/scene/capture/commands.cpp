@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "scene/capture/spelling.hpp"
+#include "scene/limits.hpp"
 
 namespace matiz::scene::capture {
 namespace {
@@ -13,7 +14,6 @@ using namespace frame;
 
 /// Bundles and bind groups let a small file ask for any amount of work. A call or a look at a
 /// group's entry counts 1.
-constexpr size_t kMostWork = size_t{32} << 20;
 constexpr size_t kWorkOfADraw = 64;
 
 std::string_view methodOf(const JsonValue& command) {
@@ -31,7 +31,39 @@ uint32_t truncated(const JsonValue& value, uint32_t otherwise = 0) {
   return number > -1 && number < UINT32_MAX ? static_cast<uint32_t>(number) : value.whole();
 }
 
+void checkWork(uint64_t work) {
+  limits::checkCount(work / kWorkOfADraw, limits::kCaptureDraws,
+                     "draws and dispatches, or their worth in other commands");
+}
+
+/// The least that playing them takes, given that of each bundle.
+uint64_t leastWorkOf(const JsonValue& commands, std::span<const uint64_t> bundles) {
+  uint64_t work = 0;
+  for (const JsonValue& command : commands.elements()) {
+    const std::string_view method = methodOf(command);
+    work += method.starts_with("draw") || method.starts_with("dispatch") ? kWorkOfADraw : 1;
+    for (size_t i = 1; method == "executeBundles" && command.element(i); ++i) {
+      const uint32_t bundle = command.element(i).whole();
+      if (bundle < bundles.size()) work += bundles[bundle];
+    }
+  }
+  return work;
+}
+
 }  // namespace
+
+CommandPlayer::CommandPlayer(const JsonValue& root, Resources& resources, Frame& frame)
+    : root_(root), resources_(resources), frame_(frame) {
+  std::vector<uint64_t> bundles;
+  for (const JsonValue& bundle : root["bundles"].elements()) {
+    bundles.push_back(leastWorkOf(bundle["commands"], {}));
+  }
+  uint64_t work = 0;
+  for (const JsonValue& step : root["steps"].elements()) {
+    work += leastWorkOf(step["commands"], bundles);
+  }
+  checkWork(work);
+}
 
 std::vector<Draw> CommandPlayer::draws(const JsonValue& commands) {
   bound_ = {};
@@ -232,8 +264,7 @@ BufferRange CommandPlayer::range(const JsonValue& buffer, const JsonValue& offse
 }
 
 void CommandPlayer::spend(size_t work) {
-  workDone_ += work;
-  if (workDone_ > kMostWork) throw inputError("it has more draw calls than Matiz can replay");
+  checkWork(workDone_ += work);
 }
 
 }  // namespace matiz::scene::capture

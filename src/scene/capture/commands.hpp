@@ -15,8 +15,8 @@ namespace matiz::scene::capture {
 /// all of theirs.
 class CommandPlayer {
  public:
-  CommandPlayer(const JsonValue& root, Resources& resources, frame::Frame& frame)
-      : root_(root), resources_(resources), frame_(frame) {}
+  /// Refuses a capture that has too many commands, before any is played.
+  CommandPlayer(const JsonValue& root, Resources& resources, frame::Frame& frame);
 
   std::vector<frame::Draw> draws(const JsonValue& commands);
   std::vector<frame::Dispatch> dispatches(const JsonValue& commands);

@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/limits.hpp"
+#include "frame/formats.hpp"
 #include "frame/image.hpp"
 #include "scene/capture/samples.hpp"
 #include "scene/capture/spelling.hpp"
 
 namespace matiz::scene::capture {
 namespace {
-
-constexpr uint64_t kMostBytesInAll = uint64_t{4} << 30;
 
 std::string nameOf(const JsonValue& resource) {
   if (resource["isCanvas"].isTrue()) return "canvas";
@@ -38,19 +36,8 @@ frame::Sampler readSampler(const JsonValue& from) {
   return sampler;
 }
 
-/// As a double, which no size that a file claims can overflow.
-double bytesOf(const frame::Texture& texture) {
-  double texels = 0;
-  for (uint32_t level = 0; level < texture.levels; ++level) {
-    texels += static_cast<double>(texture.levelSize(level).texels());
-  }
-  return texels * texture.samples * ir::info(texture.format).bytes;
-}
-
 bool areTwins(ir::TextureFormat a, ir::TextureFormat b) {
-  const std::string_view first = ir::info(a).name;
-  const std::string_view second = ir::info(b).name;
-  return first.substr(0, first.find("-srgb")) == second.substr(0, second.find("-srgb"));
+  return frame::withoutSrgb(a) == frame::withoutSrgb(b);
 }
 
 }  // namespace
@@ -193,21 +180,13 @@ frame::TextureId Resources::texture(const JsonValue& index, const JsonValue& for
 }
 
 frame::TextureId Resources::add(frame::Texture texture) {
-  reserve(bytesOf(texture));
+  budget_.add(texture);
   return frame_.textures.add(std::move(texture));
 }
 
 frame::BufferId Resources::add(frame::Buffer buffer) {
-  reserve(static_cast<double>(buffer.size));
+  budget_.add(buffer.name, buffer.size);
   return frame_.buffers.add(std::move(buffer));
-}
-
-void Resources::reserve(double bytes) {
-  reservedBytes_ += bytes;
-  if (bytes > limits::kResourceBytes || reservedBytes_ > kMostBytesInAll) {
-    throw inputError("it is too large: a buffer or texture may take {} GB, and all of them {} GB",
-                     limits::kResourceBytes >> 30, kMostBytesInAll >> 30);
-  }
 }
 
 frame::SharedBytes Resources::bytes(const JsonValue& name, uint64_t size) const {
@@ -218,7 +197,7 @@ frame::SharedBytes Resources::texels(const JsonValue& name, frame::Extent size,
                                      ir::TextureFormat stored, ir::TextureFormat wanted) const {
   if (!name) return frame::share(frame::Image::blank(wanted, size).bytes);
   const uint64_t storedBytes = size.texels() * ir::info(stored).bytes;
-  if (storedBytes > limits::kResourceBytes) throw name.error("is too large");
+  limits::checkBytes(storedBytes, limits::kResourceBytes, name.path());
   frame::SharedBytes read = bytes(name, storedBytes);
   return areTwins(stored, wanted) ? read
                                   : frame::share(frame::convertTexels(*read, stored, wanted));

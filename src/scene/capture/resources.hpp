@@ -5,6 +5,7 @@
 
 #include "base/json/json_value.hpp"
 #include "frame/frame.hpp"
+#include "scene/budget.hpp"
 #include "scene/capture/archive.hpp"
 #include "scene/scene.hpp"
 
@@ -47,7 +48,6 @@ class Resources {
   frame::TextureId readTexture(const JsonValue& from);
   void readContents(const JsonValue& from, frame::TextureId id);
   Twins& twinsAt(const JsonValue& index);
-  void reserve(double bytes);
 
   const Archive& archive_;
   JsonValue root_;
@@ -56,7 +56,7 @@ class Resources {
   std::vector<frame::BufferId> buffers_;
   std::vector<Twins> textures_;
   std::set<frame::TextureId> targets_;
-  double reservedBytes_ = 0;
+  Budget budget_{limits::kCaptureBytes};
 };
 
 frame::Extent toExtent(const JsonValue& value);

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "frame/formats.hpp"
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
 #include "wgsl/reader.hpp"
@@ -49,10 +50,11 @@ std::vector<Family> familiesOf(Frame& frame) {
   for (Step& step : frame.steps) {
     auto* pass = std::get_if<RenderPass>(&step);
     if (pass == nullptr) continue;
-    Family joined{{}, attachmentsOf(*pass)};
+    const std::set<TextureId> attachments = attachmentsOf(*pass);
+    Family joined{{}, attachments};
     std::erase_if(families, [&](Family& other) {
       const auto isShared = [&](TextureId id) { return other.attachments.contains(id); };
-      if (std::ranges::none_of(attachmentsOf(*pass), isShared)) return false;
+      if (std::ranges::none_of(attachments, isShared)) return false;
       joined.passes.insert(joined.passes.end(), other.passes.begin(), other.passes.end());
       joined.attachments.merge(other.attachments);
       return true;
@@ -131,11 +133,8 @@ class Resampler {
  private:
   bool canBeResolved(TextureId id) const {
     const Texture& texture = frame_.textures[id];
-    const ir::FormatInfo& format = ir::info(texture.format);
-    if (texture.levels > 1 && isDepth(texture.format)) return false;
-    if (isDepth(texture.format)) return !read_.contains(id);
-    return format.encoding != ir::Encoding::Uint && format.encoding != ir::Encoding::Sint &&
-           format.bytes < 4 * format.channels;
+    if (isDepth(texture.format)) return texture.levels == 1 && !read_.contains(id);
+    return canResolve(ir::info(texture.format));
   }
 
   template <class Predicate>

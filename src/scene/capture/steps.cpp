@@ -69,7 +69,7 @@ class StepReader {
     const uint32_t size = from["size"].whole();
     if (size == 0) return;
     // The bytes are counted as a buffer, which is what a device makes of them.
-    const BufferId staged = resources_.add(Buffer{"zeros", size});
+    const BufferId staged = resources_.add(Buffer{from["data"] ? "upload" : "zeros", size});
     if (SharedBytes bytes = resources_.bytes(from["data"], size)) {
       frame_.steps.emplace_back(BufferWrite{buffer, offset, std::move(bytes)});
     } else {

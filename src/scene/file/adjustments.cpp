@@ -44,23 +44,25 @@ AdjustSpec readAdjustment(const Node& table) {
   return {table.find(keys[1])->name(), std::move(adjustment)};
 }
 
+size_t positionOf(const std::string& name, const std::vector<std::string>& names, Key kind) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return found - names.begin();
+  throw inputError("the scene has no {} '{}'{}", kind, name,
+                   didYouMean(name, std::vector<Key>(names.begin(), names.end())));
+}
+
 Adjustment resolved(const frame::Frame& frame, const AdjustSpec& spec) {
   Adjustment adjustment = spec.adjustment;
-  const bool isOfTexture = adjustment.kind == AdjustKind::Format;
   std::vector<std::string> names;
-  for (const frame::TextureId id : frame.textures.ids()) {
-    if (!isOfTexture) break;
-    adjustment.texture = id;
-    if (names.emplace_back(frame.textures[id].name) == spec.subject.text) return adjustment;
+  if (adjustment.kind == AdjustKind::Format) {
+    for (const frame::Texture& texture : frame.textures) names.push_back(texture.name);
+    adjustment.texture.index = positionOf(spec.subject.text, names, "texture");
+  } else {
+    const std::vector<size_t> steps = frame::passSteps(frame);
+    for (const size_t step : steps) names.push_back(frame::passName(frame, step));
+    adjustment.step = steps[positionOf(spec.subject.text, names, "pass")];
   }
-  for (const size_t step : frame::passSteps(frame)) {
-    if (isOfTexture) break;
-    adjustment.step = step;
-    if (names.emplace_back(frame::passName(frame, step)) == spec.subject.text) return adjustment;
-  }
-  const std::vector<std::string_view> known(names.begin(), names.end());
-  throw inputError("the scene has no {} '{}'{}", isOfTexture ? "texture" : "pass",
-                   spec.subject.text, didYouMean(spec.subject.text, known));
+  return adjustment;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "frame/formats.hpp"
 #include "frame/passes.hpp"
 #include "scene/file/project.hpp"
 
@@ -16,16 +17,13 @@ bool wantsSamples(const Pass& pass, const BindSpec& bind) {
   return module[module[pass.findResource(bind.name.text)].type].texture.multisampled;
 }
 
-/// What WebGPU asks of every device.
-bool canMultisample(const ir::FormatInfo& format) {
-  if (format.encoding == ir::Encoding::Depth) return true;
-  return format.encoding != ir::Encoding::Uint && format.encoding != ir::Encoding::Sint &&
-         format.bytes < 4 * format.channels;
-}
-
 class Linker {
  public:
-  explicit Linker(Project& project) : project_(project), passes_(project.passes) {}
+  explicit Linker(Project& project) : project_(project), passes_(project.passes) {
+    for (Pass& pass : passes_) {
+      for (const std::string& texture : pass.written()) writers_[texture].push_back(&pass);
+    }
+  }
 
   void link() {
     for (Pass& pass : passes_) chooseLoads(pass);
@@ -51,12 +49,11 @@ class Linker {
  private:
   /// Among the passes before `end`, or among all.
   Pass* lastWriter(const std::string& texture, const Pass* end = nullptr) const {
-    Pass* writer = nullptr;
-    for (Pass& pass : passes_) {
-      if (&pass == end) break;
-      if (pass.writes(texture)) writer = &pass;
-    }
-    return writer;
+    const auto found = writers_.find(texture);
+    if (found == writers_.end()) return nullptr;
+    const std::vector<Pass*>& all = found->second;
+    const auto later = end == nullptr ? all.end() : std::lower_bound(all.begin(), all.end(), end);
+    return later == all.begin() ? nullptr : *std::prev(later);
   }
 
   void chooseLoads(Pass& pass) const {
@@ -94,7 +91,7 @@ class Linker {
     if (pass.samples == 1) return;
     for (const AttachmentSpec* attachment : pass.attachments()) {
       const Name& name = attachment->name;
-      if (canMultisample(formatOf(name))) continue;
+      if (frame::isDepth(formatOf(name).format) || frame::canResolve(formatOf(name))) continue;
       throw name.place.error(
           "'{}' is {}, which cannot be multisampled and resolved; give it a format "
           "such as rgba16float, or its pass 1 sample",
@@ -204,6 +201,7 @@ class Linker {
 
   Project& project_;
   std::vector<Pass>& passes_;
+  std::map<std::string, std::vector<Pass*>> writers_;  ///< By texture, in the order of the passes.
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "scene/file/pass_maker.hpp"
 
 #include "frame/validate.hpp"
+#include "scene/budget.hpp"
 #include "scene/dispatch.hpp"
+#include "scene/entry_points.hpp"
 #include "scene/geometry.hpp"
 #include "scene/mesh/draws.hpp"
 
@@ -33,17 +35,16 @@ class PassMaker {
       if (texture.followsScreen) continue;
       texture.followsScreen = pass_.module && !sizing_.fixed && texture.size == size_;
     }
-    frame::Frame alone = frame_;
-    alone.steps = {frame_.steps.back()};
-    frame::validate(alone);
+    checkSizes(frame_);
+    validateLastStep();
     return std::move(made_);
   }
 
  private:
-  frame::Shader shader(ir::Stage stage) const {
-    const ir::Module& module = *pass_.module;
-    return {pass_.module,
-            static_cast<size_t>(module.findEntryPoint(stage) - module.entryPoints.data())};
+  void validateLastStep() const {
+    std::vector<frame::Step> all = std::exchange(frame_.steps, {frame_.steps.back()});
+    frame::validate(frame_);
+    frame_.steps = std::move(all);
   }
 
   void assume(const std::vector<Assumption>& assumed) {
@@ -60,8 +61,8 @@ class PassMaker {
 
   void addComputePass() {
     Scene scene{std::move(frame_)};
-    scene::addComputePass(scene, pass_.name.text, shader(ir::Stage::Compute), *made_.inputs, size_,
-                          pass_.dispatch);
+    scene::addComputePass(scene, pass_.name.text, shaderOf(pass_.module, ir::Stage::Compute),
+                          *made_.inputs, size_, pass_.dispatch);
     frame_ = std::move(scene.frame);
     assume(scene.assumed);
   }
@@ -95,8 +96,9 @@ class PassMaker {
                                    .cull = pass_.cull.value_or(frame::Cull::None),
                                    .sampleMask = pass_.sampleMask,
                                    .alphaToCoverage = pass_.alphaToCoverage};
-    if (pass_.module) pipeline.vertex = shader(ir::Stage::Vertex);
-    if (pass_.has(ir::Stage::Fragment)) pipeline.fragment = shader(ir::Stage::Fragment);
+    if (pass_.module) pipeline.vertex = shaderOf(pass_.module, ir::Stage::Vertex);
+    if (pass_.has(ir::Stage::Fragment))
+      pipeline.fragment = shaderOf(pass_.module, ir::Stage::Fragment);
     if (pass_.depth) pipeline.depthStencil = pass_.depth->state;
     for (const ColorSpec& color : pass_.colors) pipeline.colors.push_back(color.state);
     return pipeline;

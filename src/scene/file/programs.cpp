@@ -1,8 +1,9 @@
-#include <filesystem>
 #include <map>
 
 #include "base/words.hpp"
+#include "ir/walk.hpp"
 #include "scene/file/project.hpp"
+#include "scene/limits.hpp"
 #include "scene/mesh/draws.hpp"
 #include "scene/mesh/read.hpp"
 #include "scene/sources.hpp"
@@ -22,11 +23,9 @@ mesh::Matrix product(const mesh::Matrix& left, const mesh::Matrix& right) {
   return result;
 }
 
-void appendModel(mesh::Model& all, const mesh::Model& part, const mesh::Matrix& transform) {
-  for (const mesh::Instance& instance : part.instances) {
-    all.instances.push_back({instance.primitive + static_cast<uint32_t>(all.primitives.size()),
-                             product(transform, instance.transform)});
-  }
+/// All but its instances and cameras. Returns the number that its first primitive gets.
+uint32_t appendParts(mesh::Model& all, const mesh::Model& part) {
+  const auto first = static_cast<uint32_t>(all.primitives.size());
   for (const mesh::Primitive& primitive : part.primitives) {
     all.primitives.emplace_back(primitive).material += all.materials.size();
   }
@@ -40,9 +39,30 @@ void appendModel(mesh::Model& all, const mesh::Model& part, const mesh::Matrix& 
   }
   all.images.insert(all.images.end(), part.images.begin(), part.images.end());
   all.leftOut.insert(part.leftOut.begin(), part.leftOut.end());
+  return first;
+}
+
+void appendInstances(mesh::Model& all, const mesh::Model& part, uint32_t firstPrimitive,
+                     const mesh::Matrix& transform) {
+  limits::checkCount(all.instances.size() + part.instances.size(), limits::kInstances, "instances");
+  for (const mesh::Instance& instance : part.instances) {
+    all.instances.push_back(
+        {firstPrimitive + instance.primitive, product(transform, instance.transform)});
+  }
   if (transform == mesh::kIdentity) {
     all.cameras.insert(all.cameras.end(), part.cameras.begin(), part.cameras.end());
   }
+}
+
+std::vector<ir::GlobalId> storedTexturesOf(const ir::Module& module) {
+  std::vector<ir::GlobalId> stored;
+  for (const ir::EntryPoint& entry : module.entryPoints) {
+    for (const ir::GlobalId id : ir::usedGlobals(module, entry.function)) {
+      const ir::TextureType& type = module[module[id].type].texture;
+      if (type.storageFormat && type.access != ir::Access::Read) stored.push_back(id);
+    }
+  }
+  return stored;
 }
 
 bool hasWgslName(const std::string& path) {
@@ -104,7 +124,7 @@ class ProgramReader {
 
   Pass read(PassSpec spec, bool isLast) {
     Pass pass{std::move(spec)};
-    if (!pass.meshes.empty()) pass.model = readModels(pass);
+    if (!pass.meshes.empty()) pass.model = pass.name.place.blame([&] { return readModels(pass); });
     if (!pass.shaders.empty()) {
       pass.shaders.back().place.blame([&] { readShaders(pass, isLast); });
     } else if (pass.listsTargets && pass.colors.empty()) {
@@ -119,14 +139,19 @@ class ProgramReader {
  private:
   std::shared_ptr<const mesh::Model> readModels(const Pass& pass) {
     mesh::Model all{.path = pass.meshes[0].source.text, .name = pass.name.text};
+    // The uses of one file share its primitives, materials and images.
+    std::map<std::string, uint32_t> firstPrimitives;
     for (const MeshSpec& spec : pass.meshes) {
       const std::string& source = spec.source.text;
       if (!models_.contains(source)) {
         models_[source] = spec.source.place.blame([&] { return mesh::readModel(source); });
         project_.filesRead.push_back(source);
       }
-      appendModel(all, models_[source], spec.transform);
+      const mesh::Model& part = models_[source];
+      if (!firstPrimitives.contains(source)) firstPrimitives[source] = appendParts(all, part);
+      appendInstances(all, part, firstPrimitives[source], spec.transform);
     }
+    mesh::checkDrawnCounts(all);
     return std::make_shared<const mesh::Model>(std::move(all));
   }
 
@@ -180,6 +205,7 @@ class ProgramReader {
       if (!hasVertex && pass.model) mesh::addMeshVertex(module);
       if (!hasVertex && !pass.model) transform::addFullscreenVertex(module, *fragment);
     }
+    pass.storedTextures = storedTexturesOf(module);
     pass.module = std::make_shared<const ir::Module>(std::move(module));
   }
 

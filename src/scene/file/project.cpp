@@ -1,7 +1,5 @@
 #include "scene/file/project.hpp"
 
-#include "ir/walk.hpp"
-
 namespace matiz::scene::file {
 
 ir::GlobalId Pass::findResource(std::string_view variable) const {
@@ -14,28 +12,25 @@ ir::GlobalId Pass::findResource(std::string_view variable) const {
   return {};
 }
 
-std::vector<ir::GlobalId> Pass::storedTextures() const {
-  std::vector<ir::GlobalId> stored;
-  if (!module) return stored;
-  for (const ir::EntryPoint& entry : module->entryPoints) {
-    for (const ir::GlobalId id : ir::usedGlobals(*module, entry.function)) {
-      const ir::TextureType& type = (*module)[(*module)[id].type].texture;
-      if (type.storageFormat && type.access != ir::Access::Read) stored.push_back(id);
-    }
-  }
-  return stored;
-}
-
 bool Pass::attaches(std::string_view texture) const {
   return findNamed(colors, texture) != nullptr || (depth && depth->name.text == texture);
 }
 
+std::vector<std::string> Pass::written() const {
+  std::vector<std::string> names;
+  names.reserve(colors.size() + 1 + storedTextures.size());
+  for (const ColorSpec& color : colors) names.push_back(color.name.text);
+  if (depth) names.push_back(depth->name.text);
+  for (const ir::GlobalId id : storedTextures) {
+    if (const BindSpec* bind = findNamed(binds, module->nameOf(id))) {
+      names.push_back(bind->resource.text);
+    }
+  }
+  return names;
+}
+
 bool Pass::writes(std::string_view texture) const {
-  const std::vector<ir::GlobalId> stored = storedTextures();
-  return attaches(texture) || std::any_of(stored.begin(), stored.end(), [&](ir::GlobalId id) {
-           const BindSpec* bind = findNamed(binds, module->nameOf(id));
-           return bind != nullptr && bind->resource.text == texture;
-         });
+  return std::ranges::count(written(), texture) != 0;
 }
 
 BindSpec& bindOf(Pass& pass, const std::string& variable) {

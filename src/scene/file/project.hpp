@@ -17,6 +17,8 @@ struct Pass : PassSpec {
   /// It has only the entry points that run. Null where meshes are drawn with their own materials.
   std::shared_ptr<const ir::Module> module;
   std::shared_ptr<const mesh::Model> model;  ///< All its meshes, if it has any.
+  /// Those of its variables that are storage textures which it may write.
+  std::vector<ir::GlobalId> storedTextures;
   std::vector<Assumption> assumed;
   bool isMainImage = false;
   bool hasOwnVertex = false;
@@ -27,10 +29,9 @@ struct Pass : PassSpec {
   bool drawsGeometry() const { return model || uint64_t{vertices.value_or(3)} * instances > 6; }
   /// The global of a texture, sampler or storage buffer, or none.
   ir::GlobalId findResource(std::string_view variable) const;
-  /// Those of its variables that are storage textures which it may write.
-  std::vector<ir::GlobalId> storedTextures() const;
   bool attaches(std::string_view texture) const;
-  /// As an attachment or as a storage texture.
+  /// Its attachments, and what its stored textures are bound to.
+  std::vector<std::string> written() const;
   bool writes(std::string_view texture) const;
 };
 
@@ -54,6 +55,9 @@ void completeBinds(Project& project);
 
 /// Lays command-line options over the settings of the file.
 void applyOptions(Project& project, const Options& options);
+
+/// Throws for a uniform of the scene or of a view that no pass declares.
+void checkSharedUniforms(const Project& project);
 
 /// Settles sample counts and load and store operations, and checks that whatever is read was
 /// written before.

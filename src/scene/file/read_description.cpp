@@ -4,12 +4,12 @@
 #include "scene/file/description.hpp"
 #include "scene/file/read_pass.hpp"
 #include "scene/file/read_values.hpp"
+#include "scene/limits.hpp"
 
 namespace matiz::scene::file {
 namespace {
 
 constexpr int kVersion = 1;
-constexpr uint32_t kMostWarmUpFrames = 10'000;
 constexpr frame::Extent kPatternSize{256, 256};
 
 constexpr Key kCameraKeys[] = {"position", "target", "up",  "fov",
@@ -24,6 +24,19 @@ void checkVersion(const Node& root) {
     throw version->place.error(
         "this file is of version {}, and this Matiz reads up to {}; update it", version->value,
         kVersion);
+  }
+}
+
+void checkItemCounts(const Node& root) {
+  constexpr std::pair<Key, Key> kLists[] = {{"pass", "passes"},     {"adjust", "adjustments"},
+                                            {"views", "views"},     {"cameras", "cameras"},
+                                            {"buffers", "buffers"}, {"textures", "textures"}};
+  for (const auto& list : kLists) {
+    const Node* node = root.find(list.first);
+    if (node == nullptr || node->children.size() <= limits::kSceneItems) continue;
+    throw node->children[limits::kSceneItems].place.error(
+        "the scene has more than {} {}, which is the limit", grouped(limits::kSceneItems),
+        list.second);
   }
 }
 
@@ -145,14 +158,19 @@ Description readDescription(const std::string& path) {
   constexpr Key kKeys[] = {"version", "size",    "time",     "warm_up",  "output",  "common",
                            "defines", "include", "uniforms", "textures", "buffers", "meshes",
                            "cameras", "views",   "pass",     "adjust"};
-  const Node root = parseToml(readText(path));
+  SourceFile file = readText(path);
+  if (file.text.size() > limits::kSceneFileBytes) {
+    throw inputError("'{}' is larger than {} MiB", path, limits::kSceneFileBytes >> 20);
+  }
+  const Node root = parseToml(std::move(file));
   checkVersion(root);
   root.allowKeys({kKeys});
+  checkItemCounts(root);
 
   Description scene{.source = readSourceOptions(root), .uniforms = readUniforms(root)};
   if (const Node* node = root.find("size")) scene.size = readSize(*node, 2);
   if (const Node* node = root.find("time")) scene.time = node->number();
-  if (const Node* node = root.find("warm_up")) scene.warmUp = node->whole(0, kMostWarmUpFrames);
+  if (const Node* node = root.find("warm_up")) scene.warmUp = node->whole(0, limits::kWarmUpFrames);
   if (const Node* node = root.find("output")) scene.output = node->name();
   for (const Node& node : root.entries("textures")) scene.textures.push_back(readTexture(node));
   for (const Node& node : root.entries("buffers"))

@@ -1,6 +1,7 @@
 #include "scene/file/read_pass.hpp"
 
 #include "scene/file/read_values.hpp"
+#include "scene/mesh/read.hpp"
 #include "scene/sources.hpp"
 
 namespace matiz::scene::file {
@@ -14,9 +15,6 @@ constexpr Key kRenderKeys[] = {"targets",   "depth",       "meshes",           "
 constexpr Key kColorKeys[] = {"load", "store", "clear", "blend", "write"};
 constexpr Key kComputeKeys[] = {"dispatch"};
 constexpr Key kTextureKey[] = {"texture"};
-
-/// The least that every WebGPU device takes.
-constexpr uint32_t kMostWorkgroups = 65535;
 
 std::optional<Name> firstKeyAmong(const Node& table, std::span<const Key> keys) {
   for (const Key key : keys) {
@@ -161,7 +159,7 @@ BindSpec readBind(const Node& node) {
 MeshSpec readMeshUse(const Node& node, std::span<const MeshSpec> meshes) {
   if (node.kind == Node::Kind::Table) return readMesh(node);
   const std::string& name = node.text();
-  const bool isSource = name == "sphere" || name == "plane" || name.find('.') != std::string::npos;
+  const bool isSource = mesh::isShape(name) || name.find('.') != std::string::npos;
   if (isSource && findNamed(meshes, name) == nullptr) return readMesh(node);
   return requireNamed(meshes, node.name(), "mesh");
 }
@@ -181,7 +179,6 @@ void readGeometry(const Node& table, std::span<const MeshSpec> meshes, PassSpec&
 
 void readRenderState(const Node& table, PassSpec& pass) {
   constexpr Key kWindings[] = {"ccw", "cw"};
-  constexpr Key kCulls[] = {"none", "front", "back"};
   pass.colorDefaults = readColor(table, {});
   pass.listsTargets = table.find("targets") != nullptr;
   for (const Node& node : table.items("targets")) {

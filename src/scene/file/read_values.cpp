@@ -4,13 +4,12 @@
 #include <filesystem>
 #include <numbers>
 
-#include "base/limits.hpp"
+#include "scene/limits.hpp"
+#include "scene/mesh/read.hpp"
 #include "scene/parse.hpp"
 
 namespace matiz::scene::file {
 namespace {
-
-constexpr double kLargestScale = 8;
 
 void flattenNumbers(const Node& node, std::vector<double>& values) {
   if (node.kind == Node::Kind::Array) {
@@ -117,8 +116,8 @@ std::optional<Sizing> readSizing(const Node& table) {
     return size == nullptr ? std::nullopt : std::optional(Sizing{readSize(*size, 3)});
   }
   if (size != nullptr) throw scale->key.place.error("give 'size' or 'scale', and not both");
-  if (scale->positive() > kLargestScale) {
-    throw scale->mismatch(fmt::format("a number up to {}", kLargestScale));
+  if (scale->positive() > limits::kTargetScale) {
+    throw scale->mismatch(fmt::format("a number up to {}", limits::kTargetScale));
   }
   return Sizing{.scale = scale->value};
 }
@@ -136,8 +135,6 @@ frame::Compare readCompare(const Node& node) {
 }
 
 Sampling readSampling(const Node& table) {
-  constexpr Key kFilters[] = {"nearest", "linear", "mipmap"};
-  constexpr Key kWraps[] = {"clamp", "repeat", "mirror"};
   Sampling sampling{readChoice<Filtering>(table, "filter", kFilters),
                     readChoice<frame::Wrap>(table, "wrap", kWraps)};
   if (const Node* compare = table.find("compare")) sampling.compare = readCompare(*compare);
@@ -175,7 +172,7 @@ MeshSpec readMesh(const Node& node) {
     spec.transform = readTransform(node);
   }
   spec.source = file->name();
-  if (spec.source.text != "sphere" && spec.source.text != "plane") {
+  if (!mesh::isShape(spec.source.text)) {
     spec.source.text = existingFile(spec.source);
   }
   return spec;

@@ -14,6 +14,11 @@ using Key = std::string_view;
 constexpr Key kSizingKeys[] = {"size", "scale", "format"};
 constexpr Key kSamplingKeys[] = {"filter", "wrap", "compare"};
 
+// Each in the order of its enumerators.
+constexpr Key kFilters[] = {"nearest", "linear", "mipmap"};
+constexpr Key kWraps[] = {"clamp", "repeat", "mirror"};
+constexpr Key kCulls[] = {"none", "front", "back"};
+
 /// `names` are in the order of the enumerators.
 template <class Enum>
 std::optional<Enum> readChoice(const Node& table, Key key, std::span<const Key> names) {

@@ -1,39 +1,27 @@
 #include "scene/file/resources.hpp"
 
-#include "base/limits.hpp"
+#include <set>
+
 #include "frame/checker.hpp"
+#include "frame/formats.hpp"
 #include "frame/image.hpp"
 #include "frame/passes.hpp"
+#include "scene/budget.hpp"
 #include "scene/buffers.hpp"
+#include "scene/entry_points.hpp"
 #include "scene/parse.hpp"
 #include "scene/textures.hpp"
 
 namespace matiz::scene::file {
 namespace {
 
-std::vector<frame::Slot> slotsOfPass(const Pass& pass) {
-  std::vector<frame::Slot> slots;
-  for (size_t entry = 0; entry < pass.module->entryPoints.size(); ++entry) {
-    for (frame::Slot& slot : frame::slotsOf(frame::Shader{pass.module, entry})) {
-      slots.push_back(std::move(slot));
-    }
-  }
-  return slots;
-}
+using frame::isFloat32;
+using frame::neverFilters;
 
 const ir::Global& samplerAt(const ir::Module& module, ir::BindingPoint point) {
   return *std::find_if(module.globals.begin(), module.globals.end(), [&](const ir::Global& global) {
     return module[global.type].kind == ir::TypeKind::Sampler && global.binding == point;
   });
-}
-
-bool isFloat32(const ir::FormatInfo& format) {
-  return format.encoding == ir::Encoding::Float && format.bytes == 4 * format.channels;
-}
-
-bool neverFilters(const ir::FormatInfo& format) {
-  return format.encoding == ir::Encoding::Uint || format.encoding == ir::Encoding::Sint ||
-         format.encoding == ir::Encoding::Depth;
 }
 
 /// The bytes of an 8-bit image stay as they are in sRGB, which only changes what they mean.
@@ -49,6 +37,40 @@ void reformat(frame::Texture& texture, ir::TextureFormat format) {
 }
 
 }  // namespace
+
+void Resources::checkSizes() const {
+  Budget budget;
+  for (const TextureSpec& spec : project_.scene.textures) {
+    if (spec.source || !spec.sizing || !spec.format) continue;
+    spec.name.place.blame([&] {
+      budget.add(
+          {.name = spec.name.text, .format = *spec.format, .size = spec.sizing->on(screen_)});
+    });
+  }
+  std::set<const void*> counted;
+  const auto addBound = [&](const Pass& pass, const BindSpec& bind) {
+    const ir::Module& module = *pass.module;
+    const ir::GlobalId id = pass.findResource(bind.name.text);
+    const ir::Type& type = module[module[id].type];
+    if (module[id].space == ir::AddressSpace::Storage) {
+      const BufferSpec& spec = *findNamed(project_.scene.buffers, bind.resource.text);
+      if (!counted.insert(&spec).second) return;
+      const uint64_t bytes = givenBytes(BufferShape::of(module, id), spec.source);
+      spec.name.place.blame([&] { budget.add(spec.name.text, bytes); });
+    } else if (type.kind == ir::TypeKind::Texture) {
+      const TextureSpec& spec = *findNamed(project_.scene.textures, bind.resource.text);
+      if (!spec.source || !counted.insert(&spec).second) return;
+      spec.name.place.blame([&] {
+        frame::Texture shape = givenShape(settingOf(spec, type.texture), type.texture);
+        shape.format = spec.format.value_or(shape.format);
+        budget.add(shape);
+      });
+    }
+  };
+  for (const Pass& pass : project_.passes) {
+    for (const BindSpec& bind : pass.binds) addBound(pass, bind);
+  }
+}
 
 frame::TextureId Resources::target(const Name& name, uint32_t samples) {
   frame::TextureId& id = targets_[{name.text, samples}];
@@ -79,9 +101,7 @@ frame::TextureId Resources::previous(const Name& name) {
   return id;
 }
 
-frame::TextureId Resources::load(const TextureSpec& spec, const ir::TextureType& type) {
-  frame::TextureId& id = loaded_[spec.name.text];
-  if (id) return id;
+TextureSetting Resources::settingOf(const TextureSpec& spec, const ir::TextureType& type) const {
   TextureSetting setting = *spec.source;
   setting.filtering = spec.sampling.filter;
   if (type.storageFormat) setting.filtering = Filtering::Nearest;
@@ -89,7 +109,14 @@ frame::TextureId Resources::load(const TextureSpec& spec, const ir::TextureType&
     if (spec.sizing) setting.pattern->size = spec.sizing->on(screen_);
     setting.pattern->format = spec.format.value_or(setting.pattern->format);
   }
-  frame::Texture made = spec.name.place.blame([&] { return givenTexture(setting, type); });
+  return setting;
+}
+
+frame::TextureId Resources::load(const TextureSpec& spec, const ir::TextureType& type) {
+  frame::TextureId& id = loaded_[spec.name.text];
+  if (id) return id;
+  frame::Texture made =
+      spec.name.place.blame([&] { return givenTexture(settingOf(spec, type), type); });
   if (spec.format) reformat(made, *spec.format);
   made.followsScreen = spec.sizing && !spec.sizing->fixed;
   return id = frame_.textures.add(std::move(made));
@@ -130,20 +157,16 @@ frame::Sampler Resources::sampler(const BindSpec& bind, const Sampling& sampling
   if (filter == Filtering::Mipmap && read.levels < read.mostLevels()) {
     throw place.error("'{}' has no mip levels, so it cannot be filtered as \"mipmap\"", read.name);
   }
-  frame::Sampler made;
-  made.magFilter = filter == Filtering::Nearest ? frame::Filter::Nearest : frame::Filter::Linear;
-  made.minFilter = made.magFilter;
-  made.mipFilter = filter == Filtering::Mipmap ? frame::Filter::Linear : frame::Filter::Nearest;
-  made.wrap.fill(
-      sampling.wrap.value_or(read.contents.empty() ? frame::Wrap::Clamp : frame::Wrap::Repeat));
-  if (compares) made.compare = sampling.compare.value_or(frame::Compare::LessEqual);
+  const frame::Wrap usualWrap = read.contents.empty() ? frame::Wrap::Clamp : frame::Wrap::Repeat;
+  frame::Sampler made = makeSampler(filter, sampling.wrap.value_or(usualWrap), compares);
+  if (compares && sampling.compare) made.compare = sampling.compare;
   return made;
 }
 
 /// A sampler that several textures share follows the first, unless `bind` describes it.
 void Resources::bindSamplers(const Pass& pass, std::vector<frame::Binding>& bindings) {
   const ir::Module& module = *pass.module;
-  for (const frame::Slot& slot : slotsOfPass(pass)) {
+  for (const frame::Slot& slot : slotsOfModule(pass.module)) {
     const BindSpec* bind = findNamed(pass.binds, slot.name);
     if (bind == nullptr || slot.type->kind == ir::TypeKind::Sampler) continue;
     bind->resource.place.blame([&] {

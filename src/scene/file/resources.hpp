@@ -15,6 +15,9 @@ class Resources {
   Resources(const Project& project, frame::Frame& frame, frame::Extent screen, const Host& host)
       : project_(project), frame_(frame), screen_(screen), host_(host) {}
 
+  /// Refuses those that are too large, or too large together, before any is made.
+  void checkSizes() const;
+
   /// With 1 sample, it is where the multisampled one is resolved.
   frame::TextureId target(const Name& name, uint32_t samples);
 
@@ -28,6 +31,7 @@ class Resources {
   frame::TextureId texture(const BindSpec& bind, const ir::TextureType& type);
   frame::BufferId buffer(const Pass& pass, const BindSpec& bind);
   frame::TextureId previous(const Name& name);
+  TextureSetting settingOf(const TextureSpec& spec, const ir::TextureType& type) const;
   frame::TextureId load(const TextureSpec& spec, const ir::TextureType& type);
   frame::Sampler sampler(const BindSpec& bind, const Sampling& sampling, frame::TextureId texture,
                          bool compares) const;

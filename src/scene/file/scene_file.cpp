@@ -1,6 +1,8 @@
 #include "scene/file/scene_file.hpp"
 
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "base/words.hpp"
 #include "scene/file/pass_maker.hpp"
@@ -36,6 +38,7 @@ class ViewMaker {
         resources_(project, scene_.frame, screen_, host) {}
 
   Scene make() {
+    resources_.checkSizes();
     if (!project_.scene.size) assume({"size", toString(screen_), "--size WxH"});
     const uint32_t warmUpFrames = planWarmUp();
     for (const Pass& pass : project_.passes) {
@@ -58,10 +61,8 @@ class ViewMaker {
 
  private:
   void assume(Assumption assumption) {
-    const auto isSame = [&](const Assumption& other) { return other.name == assumption.name; };
-    if (std::none_of(scene_.assumed.begin(), scene_.assumed.end(), isSame)) {
+    if (assumedNames_.insert(assumption.name).second)
       scene_.assumed.push_back(std::move(assumption));
-    }
   }
 
   /// The frames before this one count from 0, which is when shaders set up their state.
@@ -105,26 +106,25 @@ class ViewMaker {
 
   /// Each kind of guess is changed in all passes at once.
   void addOtherGuesses() {
-    std::map<OtherGuess::Kind, OtherGuess> byKind;
+    std::map<OtherGuess::Kind, std::vector<Reguess>> byKind;
     for (size_t i = 0; i < made_.size(); ++i) {
       if (!made_[i].inputs) continue;
-      for (const OtherGuess& guess : made_[i].inputs->otherGuesses(scene_.frame)) {
-        OtherGuess& all =
-            byKind.try_emplace(guess.kind, OtherGuess{guess.kind, guess.description}).first->second;
-        for (const Assumption& input : guess.inputs)
-          all.inputs.push_back(inPass(project_.passes[i], input));
+      for (Reguess& guess : made_[i].inputs->reguesses(scene_.frame)) {
+        for (Assumption& input : guess.inputs) input = inPass(project_.passes[i], input);
+        byKind[guess.kind].push_back(std::move(guess));
       }
     }
-    for (auto& entry : byKind) {
-      entry.second.makeFrame = [kind = entry.first, first = scene_.frame, made = made_,
-                                adjustments = project_.scene.adjustments] {
+    for (const auto& [kind, guesses] : byKind) {
+      OtherGuess& all = scene_.otherGuesses.emplace_back(OtherGuess{kind, guesses[0].description});
+      for (const Reguess& guess : guesses) {
+        all.inputs.insert(all.inputs.end(), guess.inputs.begin(), guess.inputs.end());
+      }
+      all.makeFrame = [guesses = guesses, first = scene_.frame, made = made_,
+                       adjustments = project_.scene.adjustments] {
         frame::Frame frame = first;
+        for (const Reguess& guess : guesses) guess.apply(frame);
         for (const MadePass& pass : made) {
-          if (!pass.inputs) continue;
-          for (const OtherGuess& guess : pass.inputs->otherGuesses(frame)) {
-            if (guess.kind == kind) frame = guess.makeFrame();
-          }
-          pass.aim(frame);
+          if (pass.inputs) pass.aim(frame);
         }
         for (const frame::TextureId id : first.textures.ids()) {
           frame.textures[id].followsScreen = first.textures[id].followsScreen;
@@ -132,7 +132,6 @@ class ViewMaker {
         applyAdjustments(frame, adjustments);
         return frame;
       };
-      scene_.otherGuesses.push_back(std::move(entry.second));
     }
   }
 
@@ -144,6 +143,7 @@ class ViewMaker {
   Settings settings_;
   Resources resources_;
   std::vector<MadePass> made_;
+  std::set<std::string> assumedNames_;
 };
 
 Project readProject(const std::string& path, const Options& options) {
@@ -153,6 +153,7 @@ Project readProject(const std::string& path, const Options& options) {
   completeBinds(project);
   applyOptions(project, options);
   linkPasses(project);
+  checkSharedUniforms(project);
   for (const TextureSpec& texture : project.scene.textures) {
     if (texture.source && !texture.source->pattern)
       project.filesRead.push_back(texture.source->file);

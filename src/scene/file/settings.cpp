@@ -37,30 +37,30 @@ Sizing sizingOfPass(const Project& project, const Pass& pass) {
   return pass.sizing.value_or(Sizing{});
 }
 
-Settings::Settings(const Project& project, const ViewSpec* view, frame::Extent screen)
-    : project_(project), view_(view), screen_(screen) {
-  for (const UniformSpec& uniform : project.scene.uniforms) checkShared(uniform);
-  for (const ViewSpec& any : project.scene.views) {
-    for (const UniformSpec& uniform : any.uniforms) checkShared(uniform);
+void checkSharedUniforms(const Project& project) {
+  std::vector<const UniformSpec*> undeclared;
+  for (const UniformSpec& uniform : project.scene.uniforms) undeclared.push_back(&uniform);
+  for (const ViewSpec& view : project.scene.views) {
+    for (const UniformSpec& uniform : view.uniforms) undeclared.push_back(&uniform);
   }
-}
+  for (const Pass& pass : project.passes) {
+    if (!pass.module || undeclared.empty()) continue;
+    const Uniforms uniforms(pass.module);
+    const Overrides constants(pass.module);
+    std::erase_if(undeclared, [&](const UniformSpec* uniform) {
+      return uniforms.declares(uniform->name.text) || constants.declares(uniform->name.text);
+    });
+  }
+  if (undeclared.empty()) return;
 
-void Settings::checkShared(const UniformSpec& uniform) const {
-  const std::string& name = uniform.name.text;
-  if (std::any_of(project_.passes.begin(), project_.passes.end(), [&](const Pass& pass) {
-        return pass.module &&
-               (Uniforms(pass.module).declares(name) || Overrides(pass.module).declares(name));
-      })) {
-    return;
-  }
-  const std::vector<std::string> paths = uniformPaths(project_);
-  std::vector<std::string_view> names(paths.begin(), paths.end());
+  const auto& [name, place] = undeclared.front()->name;
+  const std::vector<std::string> paths = uniformPaths(project);
   for (const std::string& path : paths) {
-    if (!path.ends_with('.' + name)) continue;
-    throw uniform.name.place.error("set '{}' by its whole path, '{}'", name, path);
+    if (path.ends_with('.' + name))
+      throw place.error("set '{}' by its whole path, '{}'", name, path);
   }
-  throw uniform.name.place.error("no pass declares a uniform '{}'{}", name,
-                                 didYouMean(name, names));
+  throw place.error("no pass declares a uniform '{}'{}", name,
+                    didYouMean(name, std::vector<std::string_view>(paths.begin(), paths.end())));
 }
 
 const CameraSpec* Settings::findCamera(std::string_view name) const {

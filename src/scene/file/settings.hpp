@@ -17,8 +17,9 @@ struct Lens {
 
 class Settings {
  public:
-  /// `view` may be null. Throws for a uniform of the scene or the view that no pass declares.
-  Settings(const Project& project, const ViewSpec* view, frame::Extent screen);
+  /// `view` may be null.
+  Settings(const Project& project, const ViewSpec* view, frame::Extent screen)
+      : project_(project), view_(view), screen_(screen) {}
 
   /// The camera whose matrices the pass's well-known uniforms get, if it has one.
   std::optional<Lens> lensOf(const Pass& pass) const;
@@ -27,7 +28,6 @@ class Settings {
   std::vector<UniformSetting> uniformsOf(const Pass& pass) const;
 
  private:
-  void checkShared(const UniformSpec& uniform) const;
   const CameraSpec* findCamera(std::string_view name) const;
   Lens lens(const Name& name) const;
   std::vector<double> cameraValue(const UniformSpec& uniform, ir::Coordinates coordinates) const;

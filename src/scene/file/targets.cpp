@@ -1,30 +1,18 @@
-#include "frame/passes.hpp"
+#include "frame/formats.hpp"
+#include "scene/entry_points.hpp"
 #include "scene/file/project.hpp"
+#include "transform/entry_point.hpp"
 
 namespace matiz::scene::file {
 namespace {
 
 using ir::TextureFormat;
 
-/// By location, with gaps.
-std::vector<ir::GlobalId> colorOutputs(const Pass& pass) {
-  std::vector<ir::GlobalId> outputs;
-  if (!pass.has(ir::Stage::Fragment)) return outputs;
-  for (const ir::GlobalId id : pass.module->findEntryPoint(ir::Stage::Fragment)->outputs) {
-    const ir::StageIo& io = (*pass.module)[id].io;
-    if (io.builtin != ir::BuiltinValue::None) continue;
-    outputs.resize(std::max<size_t>(outputs.size(), io.location + 1));
-    outputs[io.location] = id;
-  }
-  return outputs;
-}
-
 bool writesFragDepth(const Pass& pass) {
-  if (!pass.has(ir::Stage::Fragment)) return false;
-  const auto& outputs = pass.module->findEntryPoint(ir::Stage::Fragment)->outputs;
-  return std::any_of(outputs.begin(), outputs.end(), [&](ir::GlobalId id) {
-    return (*pass.module)[id].io.builtin == ir::BuiltinValue::FragDepth;
-  });
+  return pass.has(ir::Stage::Fragment) &&
+         transform::findBuiltin(*pass.module,
+                                pass.module->findEntryPoint(ir::Stage::Fragment)->outputs,
+                                ir::BuiltinValue::FragDepth);
 }
 
 /// That of a target which the pass shares with an earlier one, or else its own.
@@ -56,8 +44,7 @@ TextureFormat colorFormatFor(const Pass& pass, ir::GlobalId output, bool isBuffe
   if (isBuffer) return TextureFormat::RGBA32Float;
   if (!output) return TextureFormat::RGBA8Unorm;
   const ir::ScalarKind kind = (*pass.module)[(*pass.module)[output].type].scalar;
-  if (ir::isFloat(kind)) return TextureFormat::RGBA8Unorm;
-  return kind == ir::ScalarKind::Int ? TextureFormat::RGBA32Sint : TextureFormat::RGBA32Uint;
+  return ir::isFloat(kind) ? TextureFormat::RGBA8Unorm : frame::widestFormat(kind);
 }
 
 void nameColors(Pass& pass, const std::vector<ir::GlobalId>& outputs) {
@@ -72,7 +59,7 @@ void nameColors(Pass& pass, const std::vector<ir::GlobalId>& outputs) {
 
 void addColors(Project& project, Pass& pass) {
   const std::vector<ir::GlobalId> outputs =
-      pass.module ? colorOutputs(pass) : std::vector<ir::GlobalId>(1);
+      pass.module ? colorOutputs(*pass.module) : std::vector<ir::GlobalId>(1);
   if (!pass.listsTargets) nameColors(pass, outputs);
   const bool isBuffer = pass.isMainImage && &pass != &project.passes.back();
   for (size_t i = 0; i < pass.colors.size(); ++i) {
@@ -90,7 +77,7 @@ void addColors(Project& project, Pass& pass) {
 }
 
 void addStoredTextures(Project& project, Pass& pass) {
-  for (const ir::GlobalId id : pass.storedTextures()) {
+  for (const ir::GlobalId id : pass.storedTextures) {
     const ir::TextureType& type = (*pass.module)[(*pass.module)[id].type].texture;
     const Name name = bindOf(pass, pass.module->nameOf(id)).resource;
     addTarget(project, pass, name, *type.storageFormat).dimension = type.dimension;
@@ -100,9 +87,8 @@ void addStoredTextures(Project& project, Pass& pass) {
 std::optional<Name> lastPicture(const Project& project) {
   for (auto pass = project.passes.rbegin(); pass != project.passes.rend(); ++pass) {
     if (!pass->colors.empty()) return pass->colors[0].name;
-    for (const ir::GlobalId id : pass->storedTextures()) {
-      return findNamed(pass->binds, pass->module->nameOf(id))->resource;
-    }
+    if (pass->storedTextures.empty()) continue;
+    return findNamed(pass->binds, pass->module->nameOf(pass->storedTextures[0]))->resource;
   }
   const std::optional<DepthSpec>& depth = project.passes.back().depth;
   return depth ? std::optional(depth->name) : std::nullopt;

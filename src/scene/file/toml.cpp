@@ -5,7 +5,6 @@
 
 #include "base/limits.hpp"
 #include "base/spaces.hpp"
-#include "base/words.hpp"
 #include "scene/file/node.hpp"
 
 namespace matiz::scene::file {
@@ -17,35 +16,44 @@ Place placeOf(const SharedFile& file, const toml::source_region& region) {
   return {file, std::max(region.begin.line, 1U), std::max(region.begin.column, 1U)};
 }
 
+/// The length of the string or comment that `text` starts with, or else 0.
+size_t quotedLength(std::string_view text) {
+  const char mark = text.front();
+  if (mark == '#') return std::min(text.find('\n'), text.size());
+  if (mark != '"' && mark != '\'') return 0;
+  const bool hasLines = text.starts_with(std::string(3, mark));
+  const std::string_view quotes = text.substr(0, hasLines ? 3 : 1);
+  size_t at = quotes.size();
+  while (at < text.size() && !text.substr(at).starts_with(quotes)) {
+    if (!hasLines && text[at] == '\n') return at;
+    at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  }
+  // One of several lines may end in quotes of its own.
+  return std::min(hasLines ? text.find_first_not_of(mark, at) : at + 1, text.size());
+}
+
 /// toml++ limits the nesting of brackets, but recurses along a dotted key of any length.
 void checkDottedKeys(const SharedFile& file) {
-  uint32_t line = 0;
-  for (const std::string_view text : split(file->text, '\n')) {
-    ++line;
-    uint32_t dots = 0;
-    for (const char c : text.substr(0, text.find('#'))) {
-      dots = c == ',' ? 0 : dots + (c == '.' ? 1 : 0);
-      if (dots > limits::kNesting) throw Place{file, line}.error("this key is nested too deeply");
+  uint32_t dots = 0;
+  for (std::string_view rest = file->text; !rest.empty();) {
+    const char c = rest.front();
+    dots = c == ',' || c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > limits::kNesting) {
+      const auto line = static_cast<uint32_t>(std::count(file->text.data(), rest.data(), '\n'));
+      throw Place{file, line + 1}.error("this key is nested too deeply");
     }
+    rest.remove_prefix(std::max<size_t>(quotedLength(rest), 1));
   }
 }
 
 /// Pasted spaces become plain ones, but not in strings, since the name of a file may have one.
 std::string withPlainSpaces(std::string_view text) {
   std::string plain;
-  char closer = 0;  // Of the string or comment that this is in.
   while (!text.empty()) {
-    const char c = text.front();
-    const size_t space = closer == 0 ? pastedSpaceLength(text) : 0;
-    const std::string_view taken =
-        text.substr(0, closer == '"' && c == '\\' ? 2 : std::max<size_t>(space, 1));
+    const size_t space = pastedSpaceLength(text);
+    const std::string_view taken = text.substr(0, std::max({space, quotedLength(text), size_t{1}}));
     plain += space == 0 ? taken : " ";
     text.remove_prefix(taken.size());
-    if (c == closer) {
-      closer = 0;
-    } else if (closer == 0 && (c == '"' || c == '\'' || c == '#')) {
-      closer = c == '#' ? '\n' : c;
-    }
   }
   return plain;
 }

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "scene/file/read_values.hpp"
+#include "scene/mesh/read.hpp"
 #include "scene/uniform_file.hpp"
 
 namespace matiz::scene::file {
@@ -23,8 +25,6 @@ std::string sizeList(frame::Extent size) {
 }
 
 std::string textureKeys(const TextureSetting& texture, const Relocation& relocate) {
-  constexpr std::string_view kFilters[] = {"nearest", "linear", "mipmap"};
-  constexpr std::string_view kWraps[] = {"clamp", "repeat", "mirror"};
   const std::optional<Pattern>& pattern = texture.pattern;
   std::string keys = pattern
                          ? fmt::format(R"(pattern = "{}", size = {}, format = "{}")",
@@ -48,7 +48,6 @@ std::string bufferKeys(const BufferSetting& buffer, const Relocation& relocate) 
 }
 
 std::string passKeys(const Options& options, const Relocation& relocate) {
-  constexpr std::string_view kCulls[] = {"none", "front", "back"};
   std::string text;
   const auto add = [&](std::string_view key, const auto& value) {
     text += fmt::format("{} = {}\n", key, value);
@@ -56,7 +55,7 @@ std::string passKeys(const Options& options, const Relocation& relocate) {
   if (!options.source.entryPoints.empty()) add("entry", tomlList(options.source.entryPoints));
   if (options.format) add("format", tomlString(info(*options.format).name));
   if (!options.mesh.empty()) {
-    const bool isShape = options.mesh == "sphere" || options.mesh == "plane";
+    const bool isShape = mesh::isShape(options.mesh);
     add("meshes", fmt::format("{{ file = {} }}",
                               tomlString(isShape ? options.mesh : relocate(options.mesh))));
   }

@@ -45,5 +45,7 @@ std::vector<Camera> camerasThatShow(const Model& model, double aspect);
 Camera defaultCamera(const Model& model, double aspect);
 /// `camera` with the near and far planes that enclose as much of `model` as is in front of it.
 Camera withDepthRange(Camera camera, const Model& model);
+/// Moves each infinite far plane of the model's cameras to just beyond the model.
+void fitFarPlanes(Model& model);
 
 }  // namespace matiz::scene::mesh

@@ -131,7 +131,7 @@ Attribute computeBitangents(const Attribute& normals, const Attribute& tangents)
   for (size_t i = 0; i < bitangents.size(); ++i) {
     bitangents[i] = glm::cross(normal[i], vec3(tangent[i])) * tangent[i].w;
   }
-  return {"bitangent", 3, toBytes(bitangents)};
+  return {std::string(kBitangent), 3, toBytes(bitangents)};
 }
 
 Attribute flipV(const Attribute& uvs) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "frame/formats.hpp"
 #include "frame/image.hpp"
 #include "scene/geometry.hpp"
 #include "scene/mesh/arrays.hpp"
@@ -11,8 +12,6 @@
 
 namespace matiz::scene::mesh {
 namespace {
-
-constexpr std::string_view kBitangent = "bitangent";
 
 /// The model's name for what a shader's input holds, or else the input's own.
 std::string attributeName(const Primitive& primitive, const std::string& input,
@@ -50,12 +49,6 @@ frame::Texel neutralValue(const std::string& name, size_t column) {
   return value;
 }
 
-ir::TextureFormat storageFor(ir::ScalarKind kind) {
-  if (kind == ir::ScalarKind::Int) return ir::TextureFormat::RGBA32Sint;
-  return kind == ir::ScalarKind::Uint ? ir::TextureFormat::RGBA32Uint
-                                      : ir::TextureFormat::RGBA32Float;
-}
-
 frame::SharedBytes toIntegers(const frame::SharedBytes& floats) {
   std::vector<int32_t> integers;
   integers.reserve(viewAs<float>(floats).size());
@@ -78,14 +71,22 @@ Attribute tangentsOf(const Primitive& primitive) {
 
 }  // namespace
 
-Drawer::Drawer(frame::Frame& frame, const Model& model) : frame_(frame), model_(model) {
+Drawer::Drawer(frame::Frame& frame, const Model& model)
+    : frame_(frame),
+      model_(model),
+      sets_(vertexSetsOf(model)),
+      setOfPrimitive_(model.primitives.size()) {
+  for (uint32_t set = 0; set < sets_.size(); ++set) {
+    for (const uint32_t primitive : sets_[set]) setOfPrimitive_[primitive] = set;
+  }
   for (const frame::BufferId id : frame.buffers.ids()) buffers_[frame.buffers[id].contents] = id;
 }
 
 frame::Draw Drawer::draw(const Instance& instance, frame::RenderPipeline pipeline) {
   const Primitive& primitive = model_.primitives[instance.primitive];
-  const auto [feed, isNew] = feeds_.try_emplace({instance.primitive, &pipeline.vertex.entry()});
-  if (isNew) feed->second = makeFeed(primitive, pipeline.vertex);
+  const uint32_t set = setOfPrimitive_[instance.primitive];
+  const auto [feed, isNew] = feeds_.try_emplace({set, &pipeline.vertex.entry()});
+  if (isNew) feed->second = makeFeed(joined(model_, sets_[set]), pipeline.vertex);
   pipeline.vertexLayouts = feed->second.layouts;
   pipeline.topology = primitive.topology;
   if (mirrors(instance.transform)) {
@@ -110,7 +111,7 @@ Drawer::Feed Drawer::makeFeed(const Primitive& primitive, const frame::Shader& s
   for (const auto& [id, meaning] : guessAttributes(shader)) {
     const std::string& input = module.nameOf(id);
     const ir::ScalarKind kind = module[module[id].type].scalar;
-    const ir::FormatInfo& storage = ir::info(storageFor(kind));
+    const ir::FormatInfo& storage = ir::info(frame::widestFormat(kind));
     const bool isColumn = Words(input).hasAny("matrix mat transform");
     const std::string name = isColumn ? input : attributeName(primitive, input, meaning);
     std::optional<Attribute> attribute = attributeFor(primitive, input, name);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scene/mesh/model.hpp"
+#include "scene/mesh/vertex_sets.hpp"
 #include "scene/scene.hpp"
 
 namespace matiz::scene::mesh {
@@ -21,7 +22,7 @@ class Drawer {
   std::vector<Assumption> assumed() const;
 
  private:
-  /// The vertex buffers of one primitive, as one vertex shader reads them.
+  /// The vertex buffers of one vertex set, as one vertex shader reads them.
   struct Feed {
     std::vector<frame::VertexLayout> layouts;
     std::vector<frame::BufferRange> buffers;
@@ -35,6 +36,8 @@ class Drawer {
 
   frame::Frame& frame_;
   const Model& model_;
+  std::vector<VertexSet> sets_;
+  std::vector<uint32_t> setOfPrimitive_;
   std::map<frame::SharedBytes, frame::BufferId> buffers_;
   std::vector<frame::RenderPipelineId> pipelines_;
   std::map<std::pair<uint32_t, const ir::EntryPoint*>, Feed> feeds_;

@@ -43,14 +43,17 @@ dvec3 transformPoint(const Matrix& transform, const dvec3& point) {
 /// The vertices that are drawn, since primitives may share others, or the corners of their box.
 std::vector<dvec3> outlineOf(const Primitive& primitive, bool asBox) {
   const std::span positions = viewAs<glm::vec3>(primitive.find(kPosition)->floats);
-  std::vector<bool> isDrawn(positions.size());
-  for (uint32_t place = 0, count = primitive.count(); place < count; ++place) {
-    isDrawn[primitive.vertexAt(place)] = true;
-  }
+  std::vector<bool> isListed(asBox ? 0 : positions.size());
   std::vector<dvec3> points;
   Box box;
-  for (size_t i = 0; i < positions.size(); ++i) {
-    if (isDrawn[i]) box.add(asBox ? dvec3(positions[i]) : points.emplace_back(positions[i]));
+  for (uint32_t place = 0, count = primitive.count(); place < count; ++place) {
+    const uint32_t vertex = primitive.vertexAt(place);
+    if (asBox) {
+      box.add(positions[vertex]);
+    } else if (!isListed[vertex]) {
+      isListed[vertex] = true;
+      points.emplace_back(positions[vertex]);
+    }
   }
   for (int i = 0; asBox && i < 8; ++i) points.push_back(box.corner(i));
   return points;
@@ -222,6 +225,15 @@ Camera defaultCamera(const Model& model, double aspect) {
 
 Camera withDepthRange(Camera camera, const Model& model) {
   return enclosing(std::move(camera), hullOf(model));
+}
+
+void fitFarPlanes(Model& model) {
+  std::vector<dvec3> hull;
+  for (Camera& camera : model.cameras) {
+    if (!std::isinf(camera.far)) continue;
+    if (hull.empty()) hull = hullOf(model);
+    camera.far = enclosing(camera, hull).far;
+  }
 }
 
 }  // namespace matiz::scene::mesh

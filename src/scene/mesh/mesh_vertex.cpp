@@ -82,7 +82,7 @@ class MeshVertex {
         return build_.construct(ir::kVec4, {attribute(kUv, ir::kVec2), number(0), number(1)});
       case Normal: return direction(kNormal, isViewed ? kViewNormal : kWorldNormal);
       case Tangent: return direction(kTangent, isViewed ? kModelView : kModel);
-      case Bitangent: return direction("bitangent", isViewed ? kModelView : kModel);
+      case Bitangent: return direction(kBitangent, isViewed ? kModelView : kModel);
       case Color: return attribute(kColor, ir::kVec4);
       case Constant: break;
     }

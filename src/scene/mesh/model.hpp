@@ -20,6 +20,7 @@ namespace matiz::scene::mesh {
 constexpr std::string_view kPosition = "position";
 constexpr std::string_view kNormal = "normal";
 constexpr std::string_view kTangent = "tangent";
+constexpr std::string_view kBitangent = "bitangent";
 constexpr std::string_view kColor = "color";
 /// (0, 0) is an image's top left corner. Further sets are "uv1", "uv2" and so on.
 constexpr std::string_view kUv = "uv";

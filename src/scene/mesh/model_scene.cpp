@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/suggest.hpp"
 #include "frame/validate.hpp"
+#include "scene/budget.hpp"
 #include "scene/inputs.hpp"
 #include "scene/mesh/draws.hpp"
 #include "scene/mesh/read.hpp"
@@ -47,20 +48,26 @@ std::vector<Camera> chooseCameras(Scene& scene, const Model& model, const Option
   return {camera};
 }
 
-/// `unaimed` has the frame and the other guesses as they are before any camera.
-View viewFrom(const Scene& unaimed, const Placement& placement, const Camera& camera,
-              double aspect) {
-  const auto aimed = [=](const std::function<frame::Frame()>& makeFrame) {
-    return [=] {
-      frame::Frame frame = makeFrame();
-      placement.aim(frame, camera, aspect);
-      return frame;
-    };
+/// A scene as it is before any camera, which all its views share.
+struct Unaimed {
+  frame::Frame frame;
+  std::vector<OtherGuess> otherGuesses;
+  Placement placement;
+};
+
+View viewFrom(const std::shared_ptr<const Unaimed>& unaimed, const Camera& camera, double aspect) {
+  const auto aimed = [=](frame::Frame frame) {
+    unaimed->placement.aim(frame, camera, aspect);
+    return frame;
   };
-  std::vector<OtherGuess> guesses = unaimed.otherGuesses;
-  for (OtherGuess& guess : guesses) guess.makeFrame = aimed(guess.makeFrame);
-  return {camera.name, aimed([frame = unaimed.frame] { return frame; }),
-          [guesses] { return guesses; }};
+  const auto otherGuesses = [=] {
+    std::vector<OtherGuess> guesses = unaimed->otherGuesses;
+    for (OtherGuess& guess : guesses) {
+      guess.makeFrame = [aimed, make = std::move(guess.makeFrame)] { return aimed(make()); };
+    }
+    return guesses;
+  };
+  return {camera.name, [=] { return aimed(unaimed->frame); }, otherGuesses};
 }
 
 void addCameras(Scene& scene, const Model& model, const ModelDraws& draws, const Options& options) {
@@ -69,9 +76,12 @@ void addCameras(Scene& scene, const Model& model, const ModelDraws& draws, const
   }
   const frame::Extent size = scene.frame.textures[scene.frame.output].size;
   const double aspect = static_cast<double>(size.width) / size.height;
+  checkSizes(scene.frame);
+  const auto unaimed = std::make_shared<const Unaimed>(
+      Unaimed{std::move(scene.frame), std::move(scene.otherGuesses), draws.placement});
   std::vector<View> views;
   for (const Camera& camera : chooseCameras(scene, model, options, aspect)) {
-    views.push_back(viewFrom(scene, draws.placement, camera, aspect));
+    views.push_back(viewFrom(unaimed, camera, aspect));
   }
   scene.frame = views[0].makeFrame();
   scene.otherGuesses = views[0].otherGuesses();

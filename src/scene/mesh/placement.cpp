@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
-#include "base/limits.hpp"
+#include "scene/limits.hpp"
 #include "scene/mesh/maths.hpp"
 #include "scene/mesh/placed_uniform.hpp"
 
@@ -110,10 +110,8 @@ std::vector<std::vector<frame::Binding>> Placement::add(frame::Frame& frame,
     if (copies.uniforms.empty()) continue;
 
     copies.stride = ir::roundUp(copies.size, kOffsetAlignment);
-    if (copies.stride * transforms.size() > limits::kResourceBytes) {
-      throw inputError("{} instances need more than {} MiB of uniforms", transforms.size(),
-                       limits::kResourceBytes >> 20);
-    }
+    limits::checkBytes(copies.stride * transforms.size(), limits::kResourceBytes,
+                       fmt::format("the uniforms of {} instances", transforms.size()));
     copies.transforms.assign(transforms.begin(), transforms.end());
     copies.buffer =
         frame.buffers.add({source.name + " by instance", copies.stride * transforms.size()});

@@ -97,8 +97,7 @@ function beginPass(encoder, pass) {
   /** @type {Command[]} */
   const commands = [];
   commandLists.set(pass, commands);
-  const step = { label: pass.label, group: encodings.get(encoder)?.debugGroups.at(-1) ?? encoder.label, commands };
-  return step;
+  return { label: pass.label, group: encodings.get(encoder)?.debugGroups.at(-1) ?? encoder.label, commands };
 }
 
 /**

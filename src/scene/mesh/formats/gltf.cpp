@@ -7,6 +7,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/error.hpp"
+#include "scene/limits.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
 #include "scene/mesh/formats/gltf_parts.hpp"
@@ -14,8 +15,6 @@
 
 namespace matiz::scene::mesh::formats {
 namespace {
-
-constexpr size_t kMostInstances = size_t{1} << 20;
 
 constexpr std::array<std::string_view, 7> kSupportedExtensions{
     "EXT_mesh_gpu_instancing",         "EXT_meshopt_compression", "KHR_draco_mesh_compression",
@@ -48,6 +47,10 @@ glm::dmat4 localTransformOf(const JsonValue& node) {
                  node["rotation"].numbers<4>({0, 0, 0, 1}), node["scale"].numbers<3>({1, 1, 1}));
 }
 
+JsonValue copiesOf(const JsonValue& node) {
+  return node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+}
+
 Camera cameraOf(const JsonValue& from, const glm::dmat4& world) {
   const JsonValue lens = from[from["type"].text()];
   Camera camera{.position = fromGlm(glm::dvec3(world[3])),
@@ -69,9 +72,12 @@ class GltfParser {
 
   Model parse() {
     checkExtensions();
+    checkGltfSize(file_);
     readGltfMaterials(file_, model_);
     if (file_["animations"]) model_.leftOut.insert("animation");
-    for (const JsonValue& node : placeNodes()) {
+    const std::vector<JsonValue> nodes = placeNodes();
+    checkInstanceCount(nodes);
+    for (const JsonValue& node : nodes) {
       if (node["camera"]) addCamera(node);
       if (!node["mesh"]) continue;
       for (const glm::dmat4& transform : transformsOf(node)) addInstances(node["mesh"], transform);
@@ -132,6 +138,21 @@ class GltfParser {
     return order;
   }
 
+  void checkInstanceCount(const std::vector<JsonValue>& nodes) const {
+    uint64_t instances = 0;
+    for (const JsonValue& node : nodes) {
+      if (!node["mesh"]) continue;
+      uint64_t copies = 1;
+      for (const std::string& name : copiesOf(node).keys()) {
+        const JsonValue accessor = file_["accessors"].at(copiesOf(node)[name]);
+        copies = std::max<uint64_t>(copies, accessor["count"].whole());
+      }
+      const size_t primitives = file_["meshes"].at(node["mesh"])["primitives"].elements().size();
+      instances += copies * std::max<size_t>(primitives, 1);
+      limits::checkCount(instances, limits::kInstances, "instances");
+    }
+  }
+
   void addCamera(const JsonValue& node) {
     const JsonValue from = file_["cameras"].at(node["camera"]);
     Camera& camera = model_.cameras.emplace_back(cameraOf(from, worlds_[node.path()]));
@@ -142,7 +163,7 @@ class GltfParser {
   std::vector<glm::dmat4> transformsOf(const JsonValue& node) {
     const glm::dmat4 world =
         node["skin"] ? bindPose(file_["skins"].at(node["skin"])) : worlds_[node.path()];
-    const JsonValue copies = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+    const JsonValue copies = copiesOf(node);
     if (!copies) return {world};
     auto translations = rows<3>(copies["TRANSLATION"]);
     auto rotations = rows<4>(copies["ROTATION"]);
@@ -161,11 +182,16 @@ class GltfParser {
   /// A skinned mesh ignores its node. In the pose that it was bound in, it follows any one joint.
   glm::dmat4 bindPose(const JsonValue& skin) {
     model_.leftOut.insert("skinning");
-    const std::vector<JsonValue> joints = skin["joints"].elements();
-    if (joints.empty()) throw skin["joints"].error("is empty");
-    const auto joint = worlds_.find(file_["nodes"].at(joints[0]).path());
+    const JsonValue first = skin["joints"].element(0);
+    if (!first) throw skin["joints"].error("is empty");
+    const auto joint = worlds_.find(file_["nodes"].at(first).path());
     if (joint == worlds_.end()) return glm::dmat4(1);
-    const std::vector<Matrix> inverses = rows<16>(skin["inverseBindMatrices"]);
+    const JsonValue matrices = skin["inverseBindMatrices"];
+    if (matrices) {
+      limits::checkCount(file_["accessors"].at(matrices)["count"].whole(), limits::kInstances,
+                         "joints in one skin");
+    }
+    const std::vector<Matrix> inverses = rows<16>(matrices);
     return inverses.empty() ? joint->second : joint->second * toGlm(inverses[0]);
   }
 
@@ -176,8 +202,6 @@ class GltfParser {
     const Attribute data = file_.floats(index);
     if (data.components != N) throw index.error(fmt::format("must have {} components", N));
     const std::span values = viewAs<float>(data.floats);
-    if (values.size() / N > kMostInstances)
-      throw index.error(fmt::format("has more than {} elements", kMostInstances));
     std::vector<std::array<double, N>> result(values.size() / N);
     for (size_t i = 0; i < values.size(); ++i) result[i / N][i % N] = values[i];
     return result;
@@ -194,8 +218,6 @@ class GltfParser {
       throw mesh.error("has a transform that is not finite");
     for (const uint32_t primitive : known->second)
       model_.instances.push_back({primitive, transform});
-    if (model_.instances.size() > kMostInstances)
-      throw inputError("it has more than {} instances", kMostInstances);
   }
 
   std::vector<uint32_t> readMesh(const JsonValue& mesh) {

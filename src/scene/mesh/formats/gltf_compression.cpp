@@ -1,16 +1,45 @@
 #include "scene/mesh/formats/gltf_compression.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <meshoptimizer.h>
 
 #include "base/error.hpp"
-#include "base/limits.hpp"
+#include "scene/limits.hpp"
 
 namespace matiz::scene::mesh::formats {
+namespace {
+
+/// Draco sets memory aside for the counts that its stream claims, whatever the accessors say. This
+/// reads them as version 2.2 of the stream has them, which is the one that glTF asks for.
+void checkDracoCounts(draco::DecoderBuffer buffer) {
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return;
+  if (header.version_major != 2 || header.version_minor != 2) return;
+  if (draco::GeometryMetadata skipped;
+      (header.flags & METADATA_FLAG_MASK) != 0 &&
+      !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &skipped)) {
+    return;
+  }
+  const bool isSequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
+  uint8_t traversal = 0;
+  uint32_t vertices = 0;
+  uint32_t triangles = 0;
+  if (!isSequential) buffer.Decode(&traversal);
+  draco::DecodeVarint(isSequential ? &triangles : &vertices, &buffer);
+  draco::DecodeVarint(isSequential ? &vertices : &triangles, &buffer);
+  limits::checkCount(triangles, limits::kTriangles, "triangles");
+  limits::checkCount(vertices, limits::kVertices, "vertices");
+}
+
+}  // namespace
 
 DracoMesh decodeDraco(const JsonValue& extension, std::string_view bytes) {
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
+  checkDracoCounts(buffer);
   const auto result = draco::Decoder().DecodeMeshFromBuffer(&buffer);
   if (!result.ok())
     throw extension.error(fmt::format("is damaged: {}", result.status().error_msg_string()));
@@ -49,7 +78,7 @@ std::string decodeMeshopt(const JsonValue& extension, std::string_view bytes) {
   const bool isVertices = mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256;
   const bool isTriangles = mode == "TRIANGLES" && count % 3 == 0;
   const bool isIndices = (isTriangles || mode == "INDICES") && (stride == 2 || stride == 4);
-  if (!(isVertices || isIndices) || count * stride > limits::kResourceBytes) {
+  if (!isVertices && !isIndices) {
     throw extension.error("has a mode, a stride and a count that do not go together");
   }
 

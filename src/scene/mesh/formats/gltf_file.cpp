@@ -8,7 +8,8 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/limits.hpp"
+#include "base/json/json_size.hpp"
+#include "scene/limits.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
 #include "scene/mesh/formats/gltf_compression.hpp"
@@ -95,6 +96,7 @@ uint32_t componentBytesOf(const JsonValue& accessor) {
 GltfFile::GltfFile(const SourceFile& file) : file_(file) {
   const std::string text =
       file.text.starts_with("glTF") ? std::string(splitGlb()) : decodeText(file.text).value_or("");
+  checkJsonSize(text, limits::kJsonValues);
   try {
     json_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
   } catch (const nlohmann::json::exception& error) {
@@ -189,9 +191,6 @@ std::vector<T> GltfFile::decode(const JsonValue& accessor) {
     stride = std::max<size_t>((*this)["bufferViews"].at(view)["byteStride"].whole(0), elementBytes);
     data = partOf(bufferView(view), accessor, ((count - 1) * stride) + elementBytes);
   }
-  if (count * components * sizeof(T) > limits::kResourceBytes) {
-    throw accessor.error(fmt::format("is larger than {} MiB", limits::kResourceBytes >> 20));
-  }
 
   std::vector<T> values(count * components);
   const auto copy = [&, load = type.load, bytes = type.bytes](const char* from, size_t element) {
@@ -232,6 +231,7 @@ Attribute GltfFile::floats(const JsonValue& index) {
 std::vector<uint32_t> GltfFile::indices(const JsonValue& index) {
   const JsonValue accessor = (*this)["accessors"].at(index);
   indexTypeOf(accessor);
+  if (componentsOf(accessor) != 1) throw accessor.error("holds indices, so it must be SCALAR");
   return decode<uint32_t>(accessor);
 }
 

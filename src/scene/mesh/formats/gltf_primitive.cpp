@@ -15,9 +15,6 @@ constexpr std::array kTopologyByMode{
     Topology::Points,    Topology::Lines,         Topology::LineStrip, Topology::LineStrip,
     Topology::Triangles, Topology::TriangleStrip, Topology::Triangles,
 };
-constexpr uint32_t kLineLoopMode = 2;
-constexpr uint32_t kTrianglesMode = 4;
-constexpr uint32_t kFanMode = 6;
 
 struct Semantic {
   std::string_view gltfName;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "scene/limits.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
 #include "scene/mesh/formats/plain_text.hpp"
@@ -54,7 +55,12 @@ class PlyParser {
   explicit PlyParser(const SourceFile& file) : scanner_(file) {}
 
   Model parse() {
-    for (const PlyElement& element : readHeader()) readElement(element);
+    const std::vector<PlyElement> elements = readHeader();
+    for (const auto& [name, count, properties] : elements) {
+      if (name == "vertex") limits::checkCount(count, limits::kVertices, "vertices");
+      if (name == "face") limits::checkCount(count, limits::kTriangles, "triangles");
+    }
+    for (const PlyElement& element : elements) readElement(element);
     const std::vector<float> positions = interleave({"x", "y", "z"});
     if (positions.empty()) throw inputError("it has no vertices with x, y and z");
     Primitive primitive{.vertexCount = static_cast<uint32_t>(positions.size() / 3)};

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "base/error.hpp"
+#include "scene/budget.hpp"
+#include "scene/entry_points.hpp"
 #include "scene/image_file.hpp"
 #include "scene/mesh/drawer.hpp"
 #include "scene/mesh/draws.hpp"
@@ -33,10 +36,8 @@ class MaterialBinder {
   frame::RenderPipeline pipelineFor(const ShaderFeatures& features, frame::RenderPipeline state) {
     std::shared_ptr<const ir::Module>& module = modules_[features];
     if (!module) module = std::make_shared<const ir::Module>(makeMaterialModule(features));
-    for (size_t i = 0; i < module->entryPoints.size(); ++i) {
-      if (module->entryPoints[i].stage == ir::Stage::Vertex) state.vertex = {module, i};
-      if (module->entryPoints[i].stage == ir::Stage::Fragment) state.fragment = {module, i};
-    }
+    state.vertex = shaderOf(module, ir::Stage::Vertex);
+    state.fragment = shaderOf(module, ir::Stage::Fragment);
     if (features.alphaMode == AlphaMode::Blend) {
       state.colors = {{kOver}};
       state.depthStencil.write = false;
@@ -108,6 +109,23 @@ class MaterialBinder {
   std::map<std::tuple<uint32_t, bool, bool>, frame::TextureId> textures_;
 };
 
+/// Before any is decoded.
+void checkImageSizes(const frame::Frame& frame, const Model& model) {
+  std::set<uint32_t> images;
+  for (const Primitive& primitive : model.primitives) {
+    for (const MaterialMap& map : kMaterialMaps) {
+      if (const auto& use = model.materials[primitive.material].*map.use) images.insert(use->image);
+    }
+  }
+  Budget budget = Budget::of(frame);
+  for (const uint32_t image : images) {
+    const auto& [name, embedded] = model.images[image];
+    frame::Texture shape = embedded ? measureImage(name, *embedded) : measureImage(name);
+    shape.format = ir::TextureFormat::RGBA8Unorm;
+    budget.add(shape);
+  }
+}
+
 /// In the model's order, but with what blends after what does not.
 std::vector<Instance> inDrawingOrder(const Model& model) {
   std::vector<Instance> instances = model.instances;
@@ -124,6 +142,7 @@ ModelDraws addShadedDraws(frame::Frame& frame, frame::RenderPass& pass, const Mo
                           const frame::RenderPipeline& state, std::optional<frame::Cull> cull) {
   const ir::Encoding target =
       ir::info(frame.textures[pass.colors.at(0).view.texture].format).encoding;
+  checkImageSizes(frame, model);
   MaterialBinder binder(frame, model);
   Drawer drawer(frame, model);
   std::map<std::pair<uint32_t, ShaderFeatures>, Batch> batches;

@@ -12,7 +12,8 @@ std::vector<Proposal> proposeVertexCache(const Draft& draft, const Settings& set
   std::vector<Proposal> proposals;
   for (const size_t step : frame::passSteps(frame)) {
     if (!std::holds_alternative<frame::RenderPass>(frame.steps[step])) continue;
-    const scene::Adjustment adjustment{.kind = scene::Adjustment::Kind::VertexCache, .step = step};
+    const scene::Adjustment adjustment{
+        .kind = scene::Adjustment::Kind::VertexCache, .step = step, .memo = scene::makeMeshMemo()};
     frame::Frame adjusted = frame;
     scene::adjust(adjusted, adjustment);
     const double before = scene::verticesPerTriangle(frame, step);
