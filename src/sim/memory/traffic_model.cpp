@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <variant>
 
 #include "sim/memory/attachments.hpp"
@@ -103,12 +104,16 @@ std::vector<ResourceTraffic> modelTraffic(const Memory& memory, const DeviceProf
   // All resources share the cache, but one whose lines come round more often keeps them.
   std::vector<double> distances;
   std::transform(demands.begin(), demands.end(), std::back_inserter(distances), reuseDistance);
+  std::ranges::sort(distances);
+  std::vector<double> sumsBefore(distances.size());
+  std::exclusive_scan(distances.begin(), distances.end(), sumsBefore.begin(), 0.0);
   std::vector<ResourceTraffic> traffic;
   traffic.reserve(demands.size());
-  for (size_t i = 0; i < demands.size(); ++i) {
-    double between = 0;
-    for (const double other : distances) between += std::min(other, distances[i]);
-    const Demand& demand = demands[i];
+  for (const Demand& demand : demands) {
+    const double own = reuseDistance(demand);
+    const size_t shorter = std::ranges::lower_bound(distances, own) - distances.begin();
+    const double between =
+        sumsBefore[shorter] + (own * static_cast<double>(distances.size() - shorter));
     const double again = (demand.fetched - demand.footprint) * missShare(profile, between);
     traffic.push_back(demand.traffic);
     traffic.back().moved = std::llround((demand.footprint + again) * share);
