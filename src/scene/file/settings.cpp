@@ -39,6 +39,7 @@ Sizing sizingOfPass(const Project& project, const Pass& pass) {
 
 void checkSharedUniforms(const Project& project) {
   std::vector<const UniformSpec*> undeclared;
+  undeclared.reserve(project.scene.uniforms.size());
   for (const UniformSpec& uniform : project.scene.uniforms) undeclared.push_back(&uniform);
   for (const ViewSpec& view : project.scene.views) {
     for (const UniformSpec& uniform : view.uniforms) undeclared.push_back(&uniform);

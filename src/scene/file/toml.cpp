@@ -39,7 +39,8 @@ void checkDottedKeys(const SharedFile& file) {
     const char c = rest.front();
     dots = c == ',' || c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
     if (dots > limits::kNesting) {
-      const auto line = static_cast<uint32_t>(std::count(file->text.data(), rest.data(), '\n'));
+      const std::string before = file->text.substr(0, file->text.size() - rest.size());
+      const auto line = static_cast<uint32_t>(std::count(before.begin(), before.end(), '\n'));
       throw Place{file, line + 1}.error("this key is nested too deeply");
     }
     rest.remove_prefix(std::max<size_t>(quotedLength(rest), 1));
