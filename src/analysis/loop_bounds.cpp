@@ -24,7 +24,7 @@ class Counter {
       : module_(module), loop_(loop), variable_(variable), folder_(module) {}
 
   std::optional<uint32_t> rounds(uint32_t limit) {
-    const ValueId condition = yieldedBy(loop_.blocks[kTest]);
+    const ValueId condition = module_.yieldOf(loop_.blocks[kTest]);
     const ValueId step = onlyStep();
     const Instruction& declaration = module_[variable_];
     if (!condition || !step || declaration.operands.empty()) return std::nullopt;
@@ -52,21 +52,13 @@ class Counter {
     const Evaluation* step = folder_.fold(next.operands[1]);
     if (step == nullptr || module_[next.operands[0]].op != Op::Load) return std::nullopt;
     const auto numberOf = [&](const Evaluation* folded) {
-      const Scalar scalar = folded->value.scalars[0];
-      return isFloat(module_[next.type].scalar) ? scalar.asFloat()
-                                                : static_cast<double>(scalar.asInt());
+      return folded->value.scalars[0].asNumber(module_[next.type].scalar);
     };
     return EvenCounter{loop, variable_, numberOf(folder_.fold(module_[variable_].operands[0])),
                        next.op == Op::Add ? numberOf(step) : -numberOf(step), *count};
   }
 
  private:
-  ValueId yieldedBy(BlockId block) const {
-    const std::vector<ValueId>& list = module_[block].instructions;
-    const bool yields = !list.empty() && module_[list.back()].op == Op::Yield;
-    return yields ? module_[list.back()].operands[0] : ValueId{};
-  }
-
   /// What the step block stores, if it always does, and nothing else can change the variable.
   ValueId onlyStep() const {
     size_t otherUses = 0;
@@ -90,7 +82,7 @@ class Counter {
     const Instruction& instruction = module_[condition];
     if (instruction.op == Op::If && depth > 0) {
       const auto yieldsFalse = [&](IfBlock arm) {
-        return isFalse(yieldedBy(instruction.blocks[arm]), depth - 1);
+        return isFalse(module_.yieldOf(instruction.blocks[arm]), depth - 1);
       };
       return yieldsFalse(kElse) &&
              (isFalse(instruction.operands[0], depth - 1) || yieldsFalse(kThen));

@@ -11,6 +11,9 @@ namespace matiz::analysis {
 /// that to be at most `limit`.
 std::optional<uint32_t> countedRounds(const ir::Module& module, ir::ValueId loop, uint32_t limit);
 
+/// What a guess of cost takes for a loop whose rounds cannot be counted.
+constexpr uint32_t kGuessedRounds = 16;
+
 /// A loop's counter that takes the values `start`, `start + step` and so on.
 struct EvenCounter {
   ir::ValueId loop;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/slice.hpp"
+#include "analysis/effects.hpp"
 
 namespace matiz::analysis {
 namespace {

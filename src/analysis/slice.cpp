@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/demand.hpp"
+#include "analysis/effects.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::analysis {
@@ -342,21 +343,6 @@ bool Slice::add(ValueId id, Parts demand) {
 
 Slice slice(const Module& module, FunctionId root, const SliceGoal& goal) {
   return Slicer(module, root, goal).run();
-}
-
-bool hasOutsideEffect(const Module& module, ValueId id) {
-  const Instruction& instruction = module[id];
-  if (instruction.op != Op::Store)
-    return instruction.op != Op::Call && has(instruction.op, kWrites);
-  const AddressSpace space = module.typeOf(instruction.operands[0]).space;
-  return space == AddressSpace::Storage || space == AddressSpace::Workgroup;
-}
-
-bool readsMemory(const Module& module, ValueId id) {
-  const Instruction& instruction = module[id];
-  if (instruction.op != Op::Load)
-    return has(instruction.op, kTexture) && has(instruction.op, kReads);
-  return module.typeOf(instruction.operands[0]).space == AddressSpace::Storage;
 }
 
 Slice liveSlice(const Module& module, const EntryPoint& entry) {

@@ -51,12 +51,6 @@ struct SliceGoal {
 /// stores and single components; a function has one answer for all its callers.
 Slice slice(const ir::Module& module, ir::FunctionId root, const SliceGoal& goal);
 
-/// Whether `id` has an effect beyond the invocation's own variables and outputs.
-bool hasOutsideEffect(const ir::Module& module, ir::ValueId id);
-
-/// Whether `id` fetches texels or loads from a storage buffer.
-bool readsMemory(const ir::Module& module, ir::ValueId id);
-
 /// What a driver keeps of the stage: all that its outputs and effects depend on.
 Slice liveSlice(const ir::Module& module, const ir::EntryPoint& entry);
 

@@ -15,7 +15,6 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kUncountedRounds = 16;
 constexpr uint32_t kMostCountedRounds = 10'000;
 constexpr double kReadOperations = 16;
 
@@ -48,8 +47,7 @@ struct RunCounter {
       for (const BlockId arm : blocks) count(arm, runs / static_cast<double>(blocks.size()));
       return;
     }
-    const uint32_t rounds =
-        countedRounds(module_, id, kMostCountedRounds).value_or(kUncountedRounds);
+    const uint32_t rounds = countedRounds(module_, id, kMostCountedRounds).value_or(kGuessedRounds);
     count(blocks[kSetup], runs);
     for (const LoopBlock part : {kTest, kBody, kStep}) count(blocks[part], runs * rounds);
   }

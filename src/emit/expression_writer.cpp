@@ -8,11 +8,6 @@ namespace matiz::emit {
 
 using namespace ir;
 
-TypeId valueTypeOf(const Module& module, ValueId id) {
-  const Type& type = module.typeOf(id);
-  return type.kind == TypeKind::Pointer ? type.element : module[id].type;
-}
-
 bool areAllEqual(std::span<const Scalar> scalars) {
   return std::ranges::all_of(scalars, [&](Scalar scalar) { return scalar == scalars[0]; });
 }
@@ -33,7 +28,7 @@ void ExpressionWriter::definition(ValueId id) {
     case Op::Member:
       operand(operands[0], Precedence::Primary);
       text_ += '.';
-      text_ += symbols_.memberNames(valueTypeOf(module_, operands[0]))[instruction.immediate];
+      text_ += symbols_.memberNames(module_.valueTypeOf(operands[0]))[instruction.immediate];
       return;
     case Op::Index: return index(instruction);
     case Op::Swizzle:
@@ -175,12 +170,12 @@ void ExpressionWriter::logical(ValueId id) {
   const Instruction& branch = module_[id];
   const bool isAnd = inlining_[id].choice == Choice::And;
   infix(branch.operands[0], isAnd ? "&&" : "||",
-        yieldOf(module_, branch.blocks[isAnd ? kThen : kElse]),
+        module_.yieldOf(branch.blocks[isAnd ? kThen : kElse]),
         isAnd ? Precedence::LogicalAnd : Precedence::LogicalOr);
 }
 
 void ExpressionWriter::index(const Instruction& instruction) {
-  const TypeKind kind = module_[valueTypeOf(module_, instruction.operands[0])].kind;
+  const TypeKind kind = module_[module_.valueTypeOf(instruction.operands[0])].kind;
   const Constant* known = module_.asConstant(instruction.operands[1]);
   operand(instruction.operands[0], Precedence::Primary);
   if (known != nullptr && kind == TypeKind::Vector) {

@@ -59,9 +59,6 @@ inline size_t likelyTextSize(const ir::Module& module) {
   return 1024 + (size_t{6} * module.instructions.size());
 }
 
-/// The type of a value, or of what a pointer points at.
-ir::TypeId valueTypeOf(const ir::Module& module, ir::ValueId id);
-
 bool areAllEqual(std::span<const ir::Scalar> scalars);
 
 }  // namespace matiz::emit

@@ -128,7 +128,7 @@ class Planner {
   }
 
   bool yieldsOnly(BlockId block, bool truth) const {
-    const Constant* constant = module_.asConstant(yieldOf(module_, block));
+    const Constant* constant = module_.asConstant(module_.yieldOf(block));
     return constant != nullptr && constant->type == kBool &&
            (constant->scalars[0].bits != 0) == truth;
   }
@@ -160,7 +160,7 @@ class Planner {
   /// Whether it may have an effect, or needs its neighbours to run it too.
   bool mustRun(const Instruction& instruction) const {
     if (isInRoot_) return false;
-    return has(instruction.op, kWrites | kControl | kUsesQuad) || hasImplicitLevel(instruction);
+    return has(instruction.op, kWrites | kControl) || needsQuad(instruction);
   }
 
   bool maySkipOperand(const Instruction& user, size_t position) const {
@@ -266,12 +266,6 @@ std::vector<ValueId> Inlining::statementsOf(BlockId block) const {
     if ((*this)[id].placement == Placement::Statement) statements.push_back(id);
   }
   return statements;
-}
-
-ValueId yieldOf(const Module& module, BlockId block) {
-  const std::vector<ValueId>& list = module[block].instructions;
-  if (list.empty() || module[list.back()].op != Op::Yield) return {};
-  return module[list.back()].operands[0];
 }
 
 }  // namespace matiz::emit

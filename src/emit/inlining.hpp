@@ -64,7 +64,4 @@ class Inlining {
   std::vector<ir::FunctionId> allFunctions_;
 };
 
-/// What the Yield that ends `block` gives, if it ends in one.
-ir::ValueId yieldOf(const ir::Module& module, ir::BlockId block);
-
 }  // namespace matiz::emit

@@ -25,7 +25,7 @@ LoopShape shapeOf(const Module& module, const Inlining& inlining, ValueId loop, 
   }
   shape.updates = step;
 
-  const ValueId condition = yieldOf(module, blocks[kTest]);
+  const ValueId condition = module.yieldOf(blocks[kTest]);
   shape.hasLongTest = inlining.statementsOf(blocks[kTest]).size() > (condition ? 1 : 0);
   if (!shape.hasLongTest) shape.condition = condition;
 

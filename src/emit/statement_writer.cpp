@@ -166,7 +166,7 @@ void StatementWriter::branch(ValueId id, std::string yieldTo) {
 
 ValueId StatementWriter::leadUpToYield(BlockId id) {
   std::vector<ValueId> list = inlining_.statementsOf(id);
-  const ValueId yielded = yieldOf(module_, id);
+  const ValueId yielded = module_.yieldOf(id);
   if (yielded) list.pop_back();
   statements(list);
   return yielded;

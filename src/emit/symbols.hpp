@@ -12,12 +12,6 @@
 
 namespace matiz::emit {
 
-/// Whether a host binds something to it.
-inline bool isResource(const ir::Global& global) {
-  return global.space == ir::AddressSpace::Uniform || global.space == ir::AddressSpace::Storage ||
-         global.space == ir::AddressSpace::Handle;
-}
-
 /// What one text declares outside functions, and the name of everything in it.
 class Symbols {
  public:

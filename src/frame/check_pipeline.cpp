@@ -104,10 +104,9 @@ void checkOutputs(const Checker& check, const RenderPipeline& pipeline, const Re
 }  // namespace
 
 void checkShader(const Checker& check, const Shader& shader, ir::Stage stage) {
-  constexpr std::string_view kStages[] = {"vertex", "fragment", "compute"};
   check.require(shader.module && shader.entryIndex < shader.module->entryPoints.size() &&
                     shader.entry().stage == stage,
-                "the pipeline needs a {} entry point", kStages[static_cast<size_t>(stage)]);
+                "the pipeline needs a {} entry point", ir::stageName(stage));
   const ir::Module& module = *shader.module;
   const std::vector<ir::ValueId>& declared = module[module.root].instructions;
   for (const auto& given : shader.overrides) {

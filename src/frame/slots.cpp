@@ -66,10 +66,8 @@ std::vector<Slot> slotsOf(const Shader& shader) {
   std::vector<Slot> slots;
   for (const ir::GlobalId id : ir::usedGlobals(module, entry.function)) {
     const ir::Global& global = module[id];
-    const bool isResource = global.space == AddressSpace::Uniform ||
-                            global.space == AddressSpace::Storage ||
-                            global.space == AddressSpace::Handle;
-    if (!isResource || global.isTargetHeight || !seen.insert(global.binding).second) continue;
+    if (!global.isResource() || global.isTargetHeight || !seen.insert(global.binding).second)
+      continue;
     Slot slot{.point = global.binding,
               .stage = entry.stage,
               .name = module.nameOf(id),

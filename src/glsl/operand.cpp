@@ -130,13 +130,8 @@ void markWritten(Context& context, const Operand& target) {
                         target.variable->whyReadOnly);
   }
   if (!target.isPlace) throw context.error(target.span, "only a variable can be assigned to");
-  uint32_t seen = 0;
-  for (uint32_t i = 0; i < target.components.size(); ++i) {
-    const uint32_t bit = 1U << target.components[i];
-    if ((seen & bit) != 0) {
-      throw context.error(target.span, "cannot assign to a swizzle that repeats a component");
-    }
-    seen |= bit;
+  if (target.components.repeats()) {
+    throw context.error(target.span, "cannot assign to a swizzle that repeats a component");
   }
   target.variable->isWritten = true;
   ++context.writes;

@@ -8,14 +8,13 @@
 #include "graph/analysis.hpp"
 #include "graph/lower.hpp"
 #include "graph/shorthands.hpp"
-#include "graph/stages.hpp"
 
 namespace matiz::graph {
 namespace {
 
 std::string titleOf(const Unit& unit) {
-  if (unit.function == nullptr) return std::string(stageName(unit.stage));
-  return fmt::format("{} function {}", stageName(unit.stage), unit.function->name());
+  if (unit.function == nullptr) return std::string(ir::stageName(unit.stage));
+  return fmt::format("{} function {}", ir::stageName(unit.stage), unit.function->name());
 }
 
 /// What a node is, without its operands.

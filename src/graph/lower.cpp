@@ -3,7 +3,6 @@
 #include "graph/lower.hpp"
 
 #include "graph/declarations.hpp"
-#include "graph/stages.hpp"
 #include "graph/texture_slots.hpp"
 #include "ir/builder.hpp"
 #include "transform/hoist/hoist.hpp"
@@ -38,7 +37,7 @@ class UnitLowering {
       const Span span =
           statements.empty() ? Span{} : declarations_.span(unit_[statements.back()].where);
       function_ =
-          module_.addFunction(fmt::format("{}Main", stageName(unit_.stage)), ir::kVoid, span);
+          module_.addFunction(fmt::format("{}Main", ir::stageName(unit_.stage)), ir::kVoid, span);
     }
     lowerBlock({module_, module_[function_].body}, unit_.root());
     if (unit_.function == nullptr) declarations_.addEntryPoint(unit_.stage, function_);

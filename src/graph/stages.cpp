@@ -56,7 +56,7 @@ void checkOperation(const NodeData& node, Stage stage) {
   const auto requireStage = [&](Stage only, std::string_view what) {
     if (stage == only) return;
     throw errorAt(node.where, "{} is for the {} stage, but the {} stage uses it", what,
-                  stageName(only), stageName(stage));
+                  ir::stageName(only), ir::stageName(stage));
   };
   const ir::Traits traits = ir::info(node.op).traits;
   if ((traits & ir::kFragmentOnly) != 0) {
@@ -77,11 +77,6 @@ void checkOperation(const NodeData& node, Stage stage) {
 }
 
 }  // namespace
-
-std::string_view stageName(Stage stage) {
-  constexpr std::string_view kNames[] = {"vertex", "fragment", "compute"};
-  return kNames[static_cast<size_t>(stage)];
-}
 
 Node fragmentBlock(const tsl::RenderProgram& program) {
   OpenBlock block(OpenBlock::Role::Function, {});
@@ -174,7 +169,7 @@ void checkStage(const NodeData& node, Stage stage, const Where& use) {
   if (const std::optional<Stage> only = onlyStageOf(node.resource()); only && only != stage) {
     throw errorAt(use, "{} is for the {} stage, but the {} stage uses it",
                   node.resource().source == Source::Workgroup ? "a workgroup array" : node.name(),
-                  stageName(*only), stageName(stage));
+                  ir::stageName(*only), ir::stageName(stage));
   }
 }
 

@@ -8,8 +8,6 @@
 
 namespace matiz::graph {
 
-std::string_view stageName(Stage stage);
-
 Node fragmentBlock(const tsl::RenderProgram& program);
 /// It also gives each of `crossings` its value, in an Output whose location is its place there.
 Node vertexBlock(const tsl::RenderProgram& program, std::span<const NodeData* const> crossings);

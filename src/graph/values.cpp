@@ -241,9 +241,7 @@ void store(const Node& variable, Node value, const Where& where) {
   }
   checkValueType(target.type, where);
   const ir::Swizzle swizzle = ir::Swizzle::unpack(target.is(Op::Swizzle) ? target.immediate : 0);
-  uint32_t written = 0;
-  for (uint32_t i = 0; i < swizzle.size(); ++i) written |= 1U << swizzle[i];
-  if (std::popcount(written) != static_cast<int>(swizzle.size())) {
+  if (swizzle.repeats()) {
     throw errorAt(where, "'{}' names a component twice, and cannot be assigned to",
                   swizzle.letters());
   }

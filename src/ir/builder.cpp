@@ -84,12 +84,13 @@ ValueId Builder::bitcast(TypeId type, ValueId value) const {
 }
 
 ValueId Builder::member(ValueId base, uint32_t member) const {
-  const TypeId type = partType(base, valueType(base).members.at(member).type);
+  const Type& whole = (*module_)[module_->valueTypeOf(base)];
+  const TypeId type = partType(base, whole.members.at(member).type);
   return make(Op::Member, type, {base}, member);
 }
 
 ValueId Builder::index(ValueId base, ValueId index) const {
-  const TypeId type = partType(base, valueType(base).element);
+  const TypeId type = partType(base, (*module_)[module_->valueTypeOf(base)].element);
   return make(Op::Index, type, {base, index});
 }
 
@@ -193,11 +194,6 @@ TypeId Builder::partType(ValueId base, TypeId part) const {
   const Type& type = module_->typeOf(base);
   if (type.kind != TypeKind::Pointer) return part;
   return module_->types.pointer(type.space, part, type.access);
-}
-
-const Type& Builder::valueType(ValueId valueOrPointer) const {
-  const Type& type = module_->typeOf(valueOrPointer);
-  return type.kind == TypeKind::Pointer ? (*module_)[type.element] : type;
 }
 
 }  // namespace matiz::ir

@@ -71,7 +71,6 @@ class Builder {
   ValueId make(Op op, TypeId type, Operands operands, uint32_t immediate = 0) const;
   /// A part of `base`: a pointer to it if `base` is a pointer.
   TypeId partType(ValueId base, TypeId part) const;
-  const Type& valueType(ValueId valueOrPointer) const;
 
   Module* module_;
   BlockId block_;

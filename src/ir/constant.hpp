@@ -17,6 +17,9 @@ struct Scalar {
   static constexpr Scalar ofInt(int64_t value) { return {static_cast<uint64_t>(value)}; }
   constexpr double asFloat() const { return std::bit_cast<double>(bits); }
   constexpr int64_t asInt() const { return static_cast<int64_t>(bits); }
+  constexpr double asNumber(ScalarKind kind) const {
+    return isFloat(kind) ? asFloat() : static_cast<double>(asInt());
+  }
   bool operator==(const Scalar&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include "ir/dump.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
@@ -183,7 +184,6 @@ class Dumper {
   }
 
   void printEntryPoint(const EntryPoint& entry) {
-    constexpr std::string_view kStages[] = {"vertex", "fragment", "compute"};
     const auto list = [&](const std::vector<GlobalId>& globals) {
       std::vector<ValueId> values;
       values.reserve(globals.size());
@@ -192,8 +192,8 @@ class Dumper {
       }
       return valueNames(values);
     };
-    std::string line = fmt::format("{} {} = {}", kStages[static_cast<size_t>(entry.stage)],
-                                   entry.name, functionName(entry.function));
+    std::string line =
+        fmt::format("{} {} = {}", stageName(entry.stage), entry.name, functionName(entry.function));
     if (!entry.inputs.empty()) line += ", in" + list(entry.inputs);
     if (!entry.outputs.empty()) line += ", out" + list(entry.outputs);
     if (entry.stage == Stage::Compute) {

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "base/hash_map.hpp"
 #include "ir/module.hpp"

@@ -20,9 +20,7 @@ bool mayFold(const Instruction& instruction) {
 ValueId quietResult(const Module& module, BlockId arm) {
   bool isQuiet = true;
   walk(module, arm, [&](ValueId id) { isQuiet = isQuiet && !has(module[id].op, kWrites); });
-  const std::vector<ValueId>& list = module[arm].instructions;
-  if (!isQuiet || list.empty() || module[list.back()].op != Op::Yield) return {};
-  return module[list.back()].operands[0];
+  return isQuiet ? module.yieldOf(arm) : ValueId{};
 }
 
 }  // namespace

@@ -158,10 +158,7 @@ std::map<BindingPoint, uint32_t> bufferSizes(const Module& module) {
 BindingPoint freeBinding(const Module& module) {
   BindingPoint free;
   for (const Global& global : module.globals) {
-    const bool isBound = global.space == AddressSpace::Uniform ||
-                         global.space == AddressSpace::Storage ||
-                         global.space == AddressSpace::Handle;
-    if (isBound && global.binding.group == 0) {
+    if (global.isResource() && global.binding.group == 0) {
       free.binding = std::max(free.binding, global.binding.binding + 1);
     }
   }

@@ -7,6 +7,17 @@
 
 namespace matiz::ir {
 
+std::string_view stageName(Stage stage) {
+  constexpr std::string_view kNames[] = {"vertex", "fragment", "compute"};
+  return kNames[static_cast<size_t>(stage)];
+}
+
+ValueId Module::yieldOf(BlockId block) const {
+  const std::vector<ValueId>& list = blocks[block].instructions;
+  if (list.empty() || instructions[list.back()].op != Op::Yield) return {};
+  return instructions[list.back()].operands[0];
+}
+
 ValueId Module::constant(Constant value, const Span& use) {
   spendScalars(*this, value, use, spentScalars_);
   uint64_t hash = value.type.index;

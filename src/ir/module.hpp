@@ -25,7 +25,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "base/arena.hpp"
@@ -90,6 +89,9 @@ struct Function {
 using matiz::BindingPoint;
 using matiz::Stage;
 
+/// "vertex", "fragment" or "compute".
+std::string_view stageName(Stage stage);
+
 /// Inputs and outputs that the pipeline gives a meaning. Indices and masks are uints.
 enum class BuiltinValue : uint8_t {
   None,
@@ -133,7 +135,7 @@ struct Global {
   AddressSpace space = AddressSpace::Private;
   Access access = Access::ReadWrite;
   StageIo io;
-  /// Every Uniform, Storage and Handle has one. GLSL's are given by its reader.
+  /// Every resource has one. GLSL's are given by its reader.
   BindingPoint binding;
   Packing packing = Packing::Wgsl;
   /// GLSL's loose uniforms share one binding, and each starts at its own byte of that buffer.
@@ -142,6 +144,12 @@ struct Global {
   GlobalId sampler;
   /// A float uniform that a change of coordinates added. Whoever draws sets it, in pixels.
   bool isTargetHeight = false;
+
+  /// Whether a host binds something to it.
+  bool isResource() const {
+    return space == AddressSpace::Uniform || space == AddressSpace::Storage ||
+           space == AddressSpace::Handle;
+  }
 };
 
 /// Its function takes nothing and returns nothing: a stage talks through its globals.
@@ -176,6 +184,13 @@ class Module {
 
   const Type& typeOf(ValueId id) const { return types[instructions[id].type]; }
   const std::string& nameOf(GlobalId id) const { return instructions[globals[id].value].name; }
+  /// The type of a value, or of what a pointer points at.
+  TypeId valueTypeOf(ValueId id) const {
+    const Type& type = typeOf(id);
+    return type.kind == TypeKind::Pointer ? type.element : instructions[id].type;
+  }
+  /// What the Yield that ends `block` gives, if it ends in one.
+  ValueId yieldOf(BlockId block) const;
 
   /// Equal constants are one value. `use` is the place to blame if they grow too large.
   ValueId constant(Constant value, const Span& use = {});

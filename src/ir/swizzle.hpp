@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -30,6 +31,13 @@ class Swizzle {
   constexpr bool empty() const { return size() == 0; }
   constexpr uint32_t operator[](uint32_t i) const { return (bits_ >> (2 * i)) & 3; }
   constexpr uint32_t pack() const { return bits_; }
+
+  /// Whether it names a component twice, so that nothing can be stored to it.
+  constexpr bool repeats() const {
+    uint32_t named = 0;
+    for (uint32_t i = 0; i < size(); ++i) named |= 1U << (*this)[i];
+    return std::popcount(named) != static_cast<int>(size());
+  }
 
   std::string letters() const {
     std::string text;

@@ -39,4 +39,8 @@ bool hasImplicitLevel(const Instruction& instruction) {
   return !call.level && !call.ddx;
 }
 
+bool needsQuad(const Instruction& instruction) {
+  return has(instruction.op, kUsesQuad) || hasImplicitLevel(instruction);
+}
+
 }  // namespace matiz::ir

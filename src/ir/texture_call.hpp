@@ -31,4 +31,7 @@ struct TextureCall {
 /// Whether this is a TextureSample that takes its mip level from its neighbours' coordinates.
 bool hasImplicitLevel(const Instruction& instruction);
 
+/// Whether it reads the neighbouring lanes, as a derivative or such a sample does.
+bool needsQuad(const Instruction& instruction);
+
 }  // namespace matiz::ir

@@ -29,7 +29,6 @@ TypeId typeOfLetter(const Types& types, char letter, TypeId generic) {
     case 'b': return vectorType(ScalarKind::Bool, type.width);
     case 'I': return vectorType(ScalarKind::Int, type.width);
     case 'U': return vectorType(ScalarKind::Uint, type.width);
-    case 'F': return vectorType(ScalarKind::Float, type.width);
     case 'u': return kUint;
     case '2': return kVec2;
     case '4': return kVec4;

@@ -45,12 +45,6 @@ bool fits(Swizzle swizzle, const Type& vector, TypeId selected) {
   return selected == vectorType(vector.scalar, swizzle.size());
 }
 
-bool repeats(Swizzle swizzle) {
-  uint32_t components = 0;
-  for (uint32_t i = 0; i < swizzle.size(); ++i) components |= 1U << swizzle[i];
-  return std::popcount(components) != static_cast<int>(swizzle.size());
-}
-
 class TypeChecker {
  public:
   explicit TypeChecker(const Module& module)
@@ -163,7 +157,7 @@ class TypeChecker {
         const TypeId pointee = operand(0).element;
         require(swizzle.empty()
                     ? operands_[1] == pointee
-                    : fits(swizzle, module_[pointee], operands_[1]) && !repeats(swizzle),
+                    : fits(swizzle, module_[pointee], operands_[1]) && !swizzle.repeats(),
                 "the value does not fit where it is stored");
         require(instruction.type == kVoid, "wrong result type");
         break;

@@ -12,11 +12,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string_view stageKey(ir::Stage stage) {
-  if (stage == ir::Stage::Vertex) return "vertex";
-  return stage == ir::Stage::Fragment ? "fragment" : "compute";
-}
-
 Json workJson(std::string_view nameKey, const std::string& name, const sim::WorkCounts& work) {
   return {{nameKey, name},
           {"vertices", work.vertices},
@@ -63,7 +58,7 @@ Json branchJson(const study::BranchCount& branch) {
       {"line", branch.location.line},
       {"column", branch.location.column},
       {"kind", name(branch.kind)},
-      {"stage", stageKey(branch.stage)},
+      {"stage", ir::stageName(branch.stage)},
       {"waves", branch.waves},
       {"divergent_waves", branch.divergentWaves},
       {"lanes", branch.lanes},
@@ -92,7 +87,7 @@ Json hazardJson(const study::HazardCount& counted) {
           {"column", hazard.location.column},
           {"kind", name(hazard.kind)},
           {"lanes", hazard.lanes},
-          {"stage", stageKey(counted.stage)},
+          {"stage", ir::stageName(counted.stage)},
           {"example", std::move(example)},
           {"reaches", name(counted.reach)},
           {"carried_by", counted.carriedBy}};

@@ -67,7 +67,6 @@ void keepEntryPoints(ir::Module& module, std::span<const std::string> names) {
 }
 
 std::vector<Assumption> chooseEntryPoints(ir::Module& module) {
-  constexpr std::string_view kStages[] = {"vertex", "fragment", "compute"};
   std::vector<EntryPoint> chosen = firstPipeline(module);
   std::vector<Assumption> assumed;
   for (const EntryPoint& entry : chosen) {
@@ -77,7 +76,7 @@ std::vector<Assumption> chooseEntryPoints(ir::Module& module) {
         rivals.push_back(other.name);
     }
     if (rivals.empty()) continue;
-    assumed.push_back({fmt::format("{} entry point", kStages[static_cast<size_t>(entry.stage)]),
+    assumed.push_back({fmt::format("{} entry point", ir::stageName(entry.stage)),
                        fmt::format("{}, and not {}", entry.name, fmt::join(rivals, ", ")),
                        "--entry NAME"});
   }

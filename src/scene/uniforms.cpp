@@ -56,12 +56,11 @@ Uniforms::Uniforms(std::shared_ptr<const ir::Module> module) : module_(std::move
 }
 
 void Uniforms::takeDefaults(Uniform& uniform, std::span<const ir::Scalar>& defaults) const {
-  const bool isFloat = ir::isFloat((*module_)[uniform.field.type].scalar);
+  const ir::ScalarKind kind = (*module_)[uniform.field.type].scalar;
   const size_t each = module_->types.scalarCount(uniform.field.type);
   for (uint32_t element = 0; element < uniform.elements() && !defaults.empty(); ++element) {
     for (const ir::Scalar scalar : std::exchange(defaults, defaults.subspan(each)).first(each)) {
-      uniform.given[element].push_back(isFloat ? scalar.asFloat()
-                                               : static_cast<double>(scalar.asInt()));
+      uniform.given[element].push_back(scalar.asNumber(kind));
     }
   }
 }

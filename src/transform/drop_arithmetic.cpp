@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 
+#include "analysis/effects.hpp"
 #include "analysis/slice.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"

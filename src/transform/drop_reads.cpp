@@ -1,5 +1,6 @@
 #include "transform/drop_reads.hpp"
 
+#include "analysis/effects.hpp"
 #include "analysis/slice.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"

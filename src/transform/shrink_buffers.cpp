@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/effects.hpp"
 #include "analysis/slice.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"

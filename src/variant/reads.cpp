@@ -1,5 +1,6 @@
 #include "variant/reads.hpp"
 
+#include "analysis/effects.hpp"
 #include "ir/walk.hpp"
 #include "variant/edit.hpp"
 #include "variant/shader_uses.hpp"

@@ -21,7 +21,7 @@ bool hasConditionalDerivatives(const Module& module, const std::vector<FunctionI
     const auto visit = [&](ValueId id, bool isNested) {
       const Instruction& instruction = module[id];
       mayHaveReturned = mayHaveReturned || instruction.op == Op::Return;
-      if (has(instruction.op, kUsesQuad) || hasImplicitLevel(instruction) ||
+      if (needsQuad(instruction) ||
           (instruction.op == Op::Call && usesQuad[instruction.callee().index])) {
         usesQuad[function.index] = true;
         isFound = isFound || isNested || mayHaveReturned;

@@ -140,9 +140,8 @@ void ExpressionWriter::definition(ValueId id) {
   if (instruction.op == Op::Bitcast)
     return call("bitcast<" + symbols_[instruction.type] + ">", operands);
   if (inlining_[id].choice == Choice::Select) {
-    return call("select",
-                std::array{emit::yieldOf(module_, instruction.blocks[kElse]),
-                           emit::yieldOf(module_, instruction.blocks[kThen]), operands[0]});
+    return call("select", std::array{module_.yieldOf(instruction.blocks[kElse]),
+                                     module_.yieldOf(instruction.blocks[kThen]), operands[0]});
   }
   if (asksIfExchanged(module_, instruction)) {
     emit::ExpressionWriter::value(operands[0]);

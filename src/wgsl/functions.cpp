@@ -291,7 +291,7 @@ class FunctionWriter final : public emit::StatementWriter {
       text_ += "break if ";
       expressions_.negated(condition);
       text_ += ";\n";
-    } else if (!emit::yieldOf(module_, blocks[kTest])) {
+    } else if (!module_.yieldOf(blocks[kTest])) {
       line("break if false;");
     }
     close();

@@ -101,7 +101,7 @@ class Printer {
       if (module_[id].op != Op::Global) {
         constants.push_back(id);
       } else if (!symbols_.isEntryLocal(module_[id].global())) {
-        (isResource(module_[module_[id].global()]) ? resources : variables).push_back(id);
+        (module_[module_[id].global()].isResource() ? resources : variables).push_back(id);
       }
     }
     std::ranges::stable_sort(resources, {},
@@ -120,7 +120,7 @@ class Printer {
   }
 
   void global(const Global& global) {
-    if (isResource(global)) {
+    if (global.isResource()) {
       text_ +=
           fmt::format("@group({}) @binding({}) ", global.binding.group, global.binding.binding);
     }
@@ -132,7 +132,7 @@ class Printer {
     }
     text_.append(" ").append(symbols_[global.value]).append(": ").append(symbols_[global.type]);
     const Operands& initial = module_[global.value].operands;
-    if (initial.empty() || isResource(global)) return;
+    if (initial.empty() || global.isResource()) return;
     text_ += " = ";
     expressions_.value(initial[0]);
   }

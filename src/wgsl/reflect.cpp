@@ -50,7 +50,7 @@ class Reflector {
                                         locations(entry.outputs)});
     }
     for (const GlobalId id : module_.globals.ids()) {
-      if (!isResource(module_[id])) continue;
+      if (!module_[id].isResource()) continue;
       std::vector<Stage> stages = stagesUsing(id);
       if (stages.empty()) continue;
       reflection.resources.push_back(resource(id));
@@ -136,7 +136,7 @@ DeclaredResources declaredResources(const Module& module) {
   DeclaredResources resources;
   for (const GlobalId id : module.globals.ids()) {
     const Global& global = module[id];
-    if (isResource(global) && global.space != AddressSpace::Handle && !global.looseOffset) {
+    if (global.isResource() && global.space != AddressSpace::Handle && !global.looseOffset) {
       resources.emplace(global.value, describe(module, id));
     }
   }

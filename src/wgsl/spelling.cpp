@@ -170,9 +170,4 @@ std::string_view builtinName(BuiltinValue builtin) {
   }
 }
 
-std::string_view stageName(Stage stage) {
-  if (stage == Stage::Compute) return "compute";
-  return stage == Stage::Vertex ? "vertex" : "fragment";
-}
-
 }  // namespace matiz::wgsl

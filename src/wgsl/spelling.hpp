@@ -21,7 +21,6 @@ std::string_view dimensionName(ir::Dimension dimension);
 std::string_view spaceName(ir::AddressSpace space);
 std::string_view accessName(ir::Access access);
 std::string_view builtinName(ir::BuiltinValue builtin);
-std::string_view stageName(ir::Stage stage);
 
 /// The immediate of the Equal that stands for `.exchanged`, by comparing the old value of an
 /// AtomicCompareExchange with the expected one. WGSL's exchange may fail though they are equal.

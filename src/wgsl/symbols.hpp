@@ -28,8 +28,6 @@ struct Entry {
   std::vector<bool> usesGlobal;
 };
 
-using emit::isResource;
-
 class Symbols final : public emit::Symbols {
  public:
   Symbols(const ir::Module& module, const emit::Inlining& inlining);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/effects.hpp"
 #include "analysis/loop_bounds.hpp"
 #include "analysis/slice.hpp"
 #include "analysis/static_cost.hpp"

@@ -33,10 +33,7 @@ std::map<std::string, double> computeOverrides(const frame::Shader& shader) {
   for (const ir::ValueId id : overrides) {
     const ir::Evaluation* known = folder.fold(id);
     if (known == nullptr) continue;
-    const ir::Scalar value = known->value.scalars[0];
-    values[module[id].name] = ir::isFloat(module.typeOf(id).scalar)
-                                  ? value.asFloat()
-                                  : static_cast<double>(value.asInt());
+    values[module[id].name] = known->value.scalars[0].asNumber(module.typeOf(id).scalar);
   }
   return values;
 }

@@ -61,8 +61,8 @@ void ExpressionWriter::definition(ValueId id) {
     case Op::Select: return conditional(operands[2], operands[1], operands[0]);
     case Op::If:
       if (inlining_[id].choice != emit::Choice::Select) break;
-      return conditional(operands[0], emit::yieldOf(module_, instruction.blocks[kThen]),
-                         emit::yieldOf(module_, instruction.blocks[kElse]));
+      return conditional(operands[0], module_.yieldOf(instruction.blocks[kThen]),
+                         module_.yieldOf(instruction.blocks[kElse]));
     case Op::And:
       if (instruction.type != kBool) break;
       return infix(operands[0], "&&", operands[1], Precedence::LogicalAnd);
@@ -72,11 +72,11 @@ void ExpressionWriter::definition(ValueId id) {
     case Op::Member:
       // The members of a block with no instance name are globals.
       if (module_[operands[0]].op != Op::Global || !symbols_[operands[0]].empty()) break;
-      text_ += symbols_.memberNames(emit::valueTypeOf(module_, operands[0]))[instruction.immediate];
+      text_ += symbols_.memberNames(module_.valueTypeOf(operands[0]))[instruction.immediate];
       return;
     case Op::Index:
       emit::ExpressionWriter::definition(id);
-      text_ += symbols_.afterIndex(module_[emit::valueTypeOf(module_, operands[0])]);
+      text_ += symbols_.afterIndex(module_[module_.valueTypeOf(operands[0])]);
       return;
     case Op::Construct:
       if (names_.rowName(module_[instruction.type]).empty()) break;

@@ -76,7 +76,7 @@ class FunctionWriter final : public emit::StatementWriter {
     declaration(id);
   }
 
-  void declaration(ValueId id) { declareUnset(id, emit::valueTypeOf(module_, id)); }
+  void declaration(ValueId id) { declareUnset(id, module_.valueTypeOf(id)); }
 
   void declareUnset(ValueId id, TypeId type) override {
     expressions_.declarator(type, qualifiers_.precision(id), declare(id));
@@ -151,7 +151,7 @@ class FunctionWriter final : public emit::StatementWriter {
       text_ += "do";
       block(id, inlining_.statementsOf(blocks[kBody]));
       text_ += " while ";
-      condition(emit::yieldOf(module_, blocks[kStep]));
+      condition(module_.yieldOf(blocks[kStep]));
       text_ += ';';
     } else {
       continues(module_, blocks[kBody]) ? loopWithStepFirst(id) : loopWithStepLast(id);
@@ -161,7 +161,7 @@ class FunctionWriter final : public emit::StatementWriter {
   }
 
   bool isDoWhile(const std::vector<BlockId>& blocks) const {
-    return emit::yieldOf(module_, blocks[kStep]) && inlining_.statementsOf(blocks[kTest]).empty() &&
+    return module_.yieldOf(blocks[kStep]) && inlining_.statementsOf(blocks[kTest]).empty() &&
            inlining_.statementsOf(blocks[kStep]).size() == 1;
   }
 

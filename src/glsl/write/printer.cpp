@@ -69,7 +69,7 @@ class Printer {
   const Global& globalOf(ValueId id) const { return module_[module_[id].global()]; }
 
   void declaration(ValueId id) {
-    expressions_.declarator(emit::valueTypeOf(module_, id), module_[id].precision, symbols_[id]);
+    expressions_.declarator(module_.valueTypeOf(id), module_[id].precision, symbols_[id]);
   }
 
   void structs() {

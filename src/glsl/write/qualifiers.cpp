@@ -86,7 +86,7 @@ Precision Qualifiers::findPrecision(const Instruction& instruction) const {
     case Op::Let: return declared(instruction.precision);
     case Op::Call: return declared(module_[instruction.callee()].precision);
     case Op::Member: {
-      const Type& structure = module_[emit::valueTypeOf(module_, instruction.operands[0])];
+      const Type& structure = module_[module_.valueTypeOf(instruction.operands[0])];
       return declared(structure.members[instruction.immediate].precision);
     }
     case Op::Load:
@@ -97,7 +97,7 @@ Precision Qualifiers::findPrecision(const Instruction& instruction) const {
     case Op::Bitcast: return Precision::High;
     case Op::If:
       for (const BlockId arm : instruction.blocks) {
-        highest = std::max(highest, precision(emit::yieldOf(module_, arm)));
+        highest = std::max(highest, precision(module_.yieldOf(arm)));
       }
       return highest;
     default: break;
@@ -115,7 +115,7 @@ bool Qualifiers::hasConstantDefinition(const Instruction& instruction) const {
   return isOperation && instruction.op != Op::Global &&
          std::ranges::all_of(instruction.operands, [&](ValueId id) { return isConstant(id); }) &&
          std::ranges::all_of(instruction.blocks,
-                             [&](BlockId arm) { return isConstant(emit::yieldOf(module_, arm)); });
+                             [&](BlockId arm) { return isConstant(module_.yieldOf(arm)); });
 }
 
 }  // namespace matiz::glsl::writing

@@ -22,7 +22,7 @@ void Ranges::findCounters(BlockId block) {
 }
 
 void Ranges::findCounter(const Instruction& loop) {
-  const ValueId condition = emit::yieldOf(module_, loop.blocks[kTest]);
+  const ValueId condition = module_.yieldOf(loop.blocks[kTest]);
   if (!condition) return;
   const Instruction& test = module_[condition];
   if (test.op != Op::Less && test.op != Op::LessEqual) return;

@@ -30,8 +30,7 @@ class Reflector {
     reflection_.entryPoints.push_back(
         {entry.name, "main", entry.stage, locations(entry.inputs), locations(entry.outputs)});
     for (const ValueId id : symbols_.rootStatements()) {
-      if (module_[id].op != Op::Global || !emit::isResource(module_[module_[id].global()]))
-        continue;
+      if (module_[id].op != Op::Global || !module_[module_[id].global()].isResource()) continue;
       const GlobalId global = module_[id].global();
       std::vector<Stage>& stages =
           (module_[global].space == AddressSpace::Handle ? texture(global) : buffer(global)).stages;

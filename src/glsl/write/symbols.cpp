@@ -110,7 +110,7 @@ void Symbols::nameMacros(const std::vector<ValueId>& root) {
 }
 
 void Symbols::nameResource(const Global& global) {
-  if (!emit::isResource(global)) return;
+  if (!global.isResource()) return;
   std::string suffix;
   if (plan_.isSeparate) suffix = entry_.stage == Stage::Vertex ? "_vs" : "_fs";
   if (isBlock(module_, global)) return nameBlock(global, suffix);

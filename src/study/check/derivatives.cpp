@@ -78,9 +78,8 @@ class SplitTracer {
         return {};
       default: break;
     }
-    const bool usesQuad =
-        ir::has(instruction.op, ir::kUsesQuad) || ir::hasImplicitLevel(instruction);
-    if (split && usesQuad && stage_.live.contains(id) && found_.insert(id).second) {
+    if (split && ir::needsQuad(instruction) && stage_.live.contains(id) &&
+        found_.insert(id).second) {
       bySplit[split].insert(id);
     }
     return {};
@@ -101,9 +100,9 @@ class SplitTracer {
   Jumps loop(const ir::Instruction& instruction, ValueId split) {
     ValueId inside = split;
     for (const ir::LoopBlock part : {ir::kTest, ir::kStep}) {
-      const std::vector<ValueId>& list = module_[instruction.blocks[part]].instructions;
-      if (list.empty() || module_[list.back()].op != Op::Yield) continue;
-      inside = either(ifVarying(module_[list.back()].operands[0]), inside);
+      if (const ValueId condition = module_.yieldOf(instruction.blocks[part])) {
+        inside = either(ifVarying(condition), inside);
+      }
     }
     trace(instruction.blocks[ir::kSetup], split);
     const Jumps jumps = trace(instruction.blocks[ir::kBody], inside);

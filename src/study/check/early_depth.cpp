@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/effects.hpp"
 #include "analysis/idle_depth.hpp"
 #include "base/quantities.hpp"
 #include "study/check/rules.hpp"

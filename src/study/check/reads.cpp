@@ -3,6 +3,7 @@
 #include <set>
 #include <variant>
 
+#include "analysis/effects.hpp"
 #include "frame/slots.hpp"
 #include "ir/texture_call.hpp"
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "analysis/effects.hpp"
 #include "analysis/op_cost.hpp"
 
 namespace matiz::transform::hoist {
@@ -14,7 +15,6 @@ using namespace ir;
 using analysis::Fact;
 using analysis::Frequency;
 
-constexpr uint32_t kGuessedRounds = 16;
 constexpr uint32_t kLongestLoop = 4096;
 constexpr double kOperationsARead = 10;
 /// More new parameters than this on the way to one site would spoil the code.
@@ -64,7 +64,8 @@ class CandidateFinder {
   uint32_t roundsOf(ValueId loop) {
     const auto [known, isNew] = rounds_.try_emplace(loop);
     if (isNew) {
-      known->second = analysis::countedRounds(module_, loop, kLongestLoop).value_or(kGuessedRounds);
+      known->second =
+          analysis::countedRounds(module_, loop, kLongestLoop).value_or(analysis::kGuessedRounds);
     }
     return known->second;
   }
@@ -135,7 +136,7 @@ class CandidateFinder {
                           type.scalar == ScalarKind::Float;
     if ((!isFloats && module_[id].type != kBool) || module_[id].op == Op::Let ||
         frequencies_.of(id).frequency == Frequency::Constant || isPicked(id) ||
-        hasEffects(module_, id) || !options_.canReplace(id)) {
+        analysis::hasEffects(module_, id) || !options_.canReplace(id)) {
       return;
     }
     if (std::optional<Feed> feed = feedFor(needs, 0))
@@ -182,9 +183,9 @@ class CandidateFinder {
   std::optional<analysis::EvenCounter> counterFor(const Need& need) const {
     const auto counter = analysis::evenCounter(module_, need.loop, 4 * options_.freeVaryings);
     if (!counter || !options_.makesTables || counter->rounds == 0) return std::nullopt;
-    const std::vector<ValueId>& test = module_[module_[need.loop].blocks[kTest]].instructions;
-    const Fact condition = factOf(need.activation, module_[test.back()].operands[0]);
-    const bool isInTest = std::ranges::count(test, need.instance.id) != 0;
+    const BlockId test = module_[need.loop].blocks[kTest];
+    const Fact condition = factOf(need.activation, module_.yieldOf(test));
+    const bool isInTest = std::ranges::count(module_[test].instructions, need.instance.id) != 0;
     if (isInTest || !condition.isUniform() || condition.loops != need.fact.loops)
       return std::nullopt;
     return counter;

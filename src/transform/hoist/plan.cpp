@@ -5,7 +5,6 @@
 #include <set>
 
 #include "analysis/op_cost.hpp"
-#include "ir/walk.hpp"
 #include "transform/hoist/candidates.hpp"
 
 namespace matiz::transform::hoist {
@@ -281,24 +280,6 @@ analysis::Slice remainingSlice(const Module& module, const EntryPoint& fragment,
   Module rest = module;
   for (const Site& site : plan.sites) cut(rest[site.id]);
   return analysis::liveSlice(rest, fragment);
-}
-
-bool hasEffects(const Module& module, ValueId id) {
-  const Instruction& instruction = module[id];
-  bool has = false;
-  for (const BlockId block : instruction.blocks) {
-    for (const ValueId inner : module[block].instructions) has = has || hasEffects(module, inner);
-  }
-  if (instruction.op != Op::Call) return has || ir::has(instruction.op, kWrites);
-  walkReachable(module, instruction.callee(), [&](ValueId inner) {
-    const Instruction& effect = module[inner];
-    if (effect.op == Op::Call || !ir::has(effect.op, kWrites)) return;
-    has = has || effect.op != Op::Store ||
-          module.typeOf(effect.operands[0]).space != AddressSpace::Function;
-  });
-  return has || std::ranges::any_of(instruction.operands, [&](ValueId argument) {
-           return module.typeOf(argument).kind == TypeKind::Pointer;
-         });
 }
 
 }  // namespace matiz::transform::hoist

@@ -86,7 +86,4 @@ Plan makePlan(const ir::Module& module, const ir::EntryPoint& fragment,
 analysis::Slice remainingSlice(const ir::Module& module, const ir::EntryPoint& fragment,
                                const Plan& plan);
 
-/// Whether running `id`, with its blocks and callees, changes anything that outlasts it.
-bool hasEffects(const ir::Module& module, ir::ValueId id);
-
 }  // namespace matiz::transform::hoist

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/effects.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/walk.hpp"
 #include "transform/entry_point.hpp"
@@ -317,7 +318,7 @@ class Copier {
 bool mayWrite(const Module& module, ValueId id, ValueId variable) {
   const Instruction& instruction = module[id];
   if (instruction.op == Op::Store) return rootOf(module, instruction.operands[0]) == variable;
-  if (instruction.op == Op::Call) return hasEffects(module, id);
+  if (instruction.op == Op::Call) return analysis::hasEffects(module, id);
   return std::ranges::any_of(instruction.blocks, [&](BlockId block) {
     return std::ranges::any_of(module[block].instructions,
                                [&](ValueId inner) { return mayWrite(module, inner, variable); });
@@ -377,8 +378,10 @@ VertexWork addVertexWork(Module& module, const EntryPoint& fragment,
                          std::span<const std::string> names) {
   VertexWork work{module.addFunction("computeHoisted")};
   for (size_t i = 0; i < plan.values.size(); ++i) {
-    work.results.push_back(
-        module.addGlobal(names[i], {.type = storageOf(module.types, plan.values[i])}));
+    const Value& value = plan.values[i];
+    const TypeId type =
+        value.counter ? module.types.array(value.type, value.elements()) : value.type;
+    work.results.push_back(module.addGlobal(names[i], {.type = type}));
   }
   for (const GlobalId id : fragment.inputs) {
     if (frequencies.of(module[id].value).steadiest != analysis::Frequency::Affine) continue;
@@ -408,10 +411,6 @@ void keepOnly(Module& module, FunctionId function, const analysis::Slice& needed
     }
     return builder.keep(id);
   });
-}
-
-TypeId storageOf(Types& types, const Value& value) {
-  return value.counter ? types.array(value.type, value.elements()) : value.type;
 }
 
 ValueId roundOf(const Builder& builder, const analysis::EvenCounter& counter, ValueId now) {

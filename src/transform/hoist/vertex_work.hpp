@@ -28,9 +28,6 @@ VertexWork addVertexWork(ir::Module& module, const ir::EntryPoint& fragment,
 /// Drops from one function, which has no result, the instructions that are not `needed`.
 void keepOnly(ir::Module& module, ir::FunctionId function, const analysis::Slice& needed);
 
-/// An array for a table.
-ir::TypeId storageOf(ir::Types& types, const Value& value);
-
 /// The number of the round, from 0, in which `counter` holds `now`.
 ir::ValueId roundOf(const ir::Builder& builder, const analysis::EvenCounter& counter,
                     ir::ValueId now);

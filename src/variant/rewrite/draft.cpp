@@ -44,18 +44,14 @@ bool hasText(const ir::Module& module) {
 
 /// GLSL's reader numbers resources in the order in which it meets them, which an edit can change.
 void keepBindings(ir::Module& module, const ir::Module& old) {
-  const auto isBound = [](const ir::Global& global) {
-    using enum ir::AddressSpace;
-    return global.space == Uniform || global.space == Storage || global.space == Handle;
-  };
   using Key = std::pair<std::string, std::string>;
   std::map<Key, const ir::Global*> known;
   for (const ir::Global& global : old.globals) {
-    if (isBound(global)) known[{old[global.value].name, old[global.type].name}] = &global;
+    if (global.isResource()) known[{old[global.value].name, old[global.type].name}] = &global;
   }
   for (ir::Global& global : module.globals) {
     const auto found = known.find({module[global.value].name, module[global.type].name});
-    if (!isBound(global) || found == known.end()) continue;
+    if (!global.isResource() || found == known.end()) continue;
     global.binding = found->second->binding;
     global.looseOffset = found->second->looseOffset;
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/effects.hpp"
 #include "ir/walk.hpp"
-#include "transform/hoist/plan.hpp"
 
 namespace matiz::variant::rewrite {
 namespace {
@@ -91,7 +91,7 @@ std::string StageText::whyNotReplace(ir::ValueId id) const {
     open.pop_back();
     const std::optional<Extent> own = extentOf(module_[part].span);
     if (!own || !extent->holds(*own) || !parts.insert(part).second) continue;
-    if (transform::hoist::hasEffects(module_, part)) return "it also changes a variable";
+    if (analysis::hasEffects(module_, part)) return "it also changes a variable";
     open.insert(open.end(), module_[part].operands.begin(), module_[part].operands.end());
     for (const ir::BlockId block : module_[part].blocks) {
       open.insert(open.end(), module_[block].instructions.begin(),

@@ -124,7 +124,7 @@ void applyAttribute(const Context& context, const Attribute& attribute, Attribut
     readInterpolation(context, attribute.arguments, result.io);
   }
   for (const ir::Stage stage : {ir::Stage::Vertex, ir::Stage::Fragment, ir::Stage::Compute}) {
-    if (name != stageName(stage)) continue;
+    if (name != ir::stageName(stage)) continue;
     if (result.stage) throw context.error(attribute.range, "a function has only one stage");
     result.stage = stage;
   }

@@ -88,7 +88,7 @@ class StageSide {
 
   void checkLocation(const Attributes& given, TypeId type, Range range) const {
     if (!given.location || stage_ == Stage::Compute) {
-      throw context_.error(range, "a {} {} needs {}'@builtin'", stageName(stage_), side(),
+      throw context_.error(range, "a {} {} needs {}'@builtin'", ir::stageName(stage_), side(),
                            stage_ == Stage::Compute ? "" : "'@location' or ");
     }
     const ir::Type& shape = context_.module[type];
@@ -106,8 +106,8 @@ class StageSide {
   void checkBuiltin(BuiltinValue builtin, TypeId type, Range range) const {
     const TypeId wanted = builtinType(builtin, stage_, isInput_);
     if (!wanted) {
-      throw context_.error(range, "'{}' is not a {} {}", builtinName(builtin), stageName(stage_),
-                           side());
+      throw context_.error(range, "'{}' is not a {} {}", builtinName(builtin),
+                           ir::stageName(stage_), side());
     }
     if (type != wanted) {
       throw context_.error(range, "'{}' must be '{}', not '{}'", builtinName(builtin),
@@ -216,8 +216,8 @@ void checkStageRules(const Context& context, const ir::EntryPoint& entry) {
     if (stage == entry.stage) return;
     throw context.error(
         module[id].span.expansion,
-        "this is for {} shaders only, but the {} shader '{}' reaches it{}", stageName(stage),
-        stageName(entry.stage), entry.name,
+        "this is for {} shaders only, but the {} shader '{}' reaches it{}", ir::stageName(stage),
+        ir::stageName(entry.stage), entry.name,
         ir::hasImplicitLevel(module[id]) ? "; give a level, as textureSampleLevel does" : "");
   });
   checkResources(context, entry);

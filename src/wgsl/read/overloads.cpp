@@ -54,10 +54,8 @@ template <class IsWrong>
 bool anyPair(const Context& context, const Operand& first, const Operand& second,
              const IsWrong& isWrong) {
   if (!first.known || !second.known) return false;
-  const bool isFloat = ir::isFloat(context.module[first.type].scalar);
-  const auto number = [&](ir::Scalar scalar) {
-    return isFloat ? scalar.asFloat() : static_cast<double>(scalar.asInt());
-  };
+  const ScalarKind kind = context.module[first.type].scalar;
+  const auto number = [&](ir::Scalar scalar) { return scalar.asNumber(kind); };
   return !std::ranges::equal(context.scalarsOf(first), context.scalarsOf(second),
                              std::not_fn(isWrong), number, number);
 }

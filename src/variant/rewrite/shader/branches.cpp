@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "analysis/effects.hpp"
 #include "analysis/frequency.hpp"
 #include "analysis/static_cost.hpp"
 #include "ir/walk.hpp"
-#include "transform/hoist/plan.hpp"
 #include "variant/rewrite/proposers.hpp"
 #include "variant/rewrite/shader/choices.hpp"
 #include "variant/rewrite/shader/sinking.hpp"
@@ -77,7 +77,7 @@ class BranchProposer {
       // An unrolled loop has several instructions for one text.
       const bool isTwin = instruction.op == module_[id].op && instruction.span == module_[id].span;
       if (other != id && (isTwin || (isAround && !instruction.blocks.empty()))) return false;
-      if (!isAround && transform::hoist::hasEffects(module_, other)) return false;
+      if (!isAround && analysis::hasEffects(module_, other)) return false;
     }
     return statement.inner.empty() && declarations <= 1 &&
            text_.tokens()[statement.first].text != "break";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/effects.hpp"
 #include "analysis/slice.hpp"
 #include "variant/rewrite/dead_code.hpp"
 #include "variant/rewrite/operands.hpp"

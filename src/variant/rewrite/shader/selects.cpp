@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "transform/hoist/plan.hpp"
+#include "analysis/effects.hpp"
 #include "variant/rewrite/proposers.hpp"
 #include "variant/rewrite/shader/small_branch.hpp"
 
@@ -24,7 +24,7 @@ void addSelect(const StageText& text, const SmallBranch& branch, Names& taken, C
   const ir::Module& module = text.module();
   const bool hasEffects =
       std::ranges::any_of(text.instructionsIn(text.functionOf(branch.id), branch.condition),
-                          [&](ir::ValueId id) { return transform::hoist::hasEffects(module, id); });
+                          [&](ir::ValueId id) { return analysis::hasEffects(module, id); });
   const bool isUsedOnce = branch.isChoice() || branch.ifTrue.size() + branch.ifFalse.size() == 1;
   std::string condition(text.textOf(branch.condition));
   std::string first;

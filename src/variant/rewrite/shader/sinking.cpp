@@ -181,13 +181,10 @@ class Sinker {
 }  // namespace
 
 bool needsWholeQuad(const ir::Module& module, ir::ValueId id) {
-  const auto needsIt = [&](ir::ValueId own) {
-    return has(module[own].op, ir::kUsesQuad) || ir::hasImplicitLevel(module[own]);
-  };
-  bool needs = needsIt(id);
+  bool needs = ir::needsQuad(module[id]);
   if (module[id].op == ir::Op::Call) {
     ir::walkReachable(module, module[id].callee(),
-                      [&](ir::ValueId inner) { needs |= needsIt(inner); });
+                      [&](ir::ValueId inner) { needs |= ir::needsQuad(module[inner]); });
   }
   return needs;
 }
