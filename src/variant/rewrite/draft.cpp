@@ -42,6 +42,10 @@ bool hasText(const ir::Module& module) {
   });
 }
 
+const frame::Shader* shadingStageOf(const Program& program) {
+  return program.compute != nullptr ? program.compute : program.fragment;
+}
+
 /// GLSL's reader numbers resources in the order in which it meets them, which an edit can change.
 void keepBindings(ir::Module& module, const ir::Module& old) {
   using Key = std::pair<std::string, std::string>;
@@ -138,15 +142,24 @@ std::vector<Program> Draft::programs() const {
   return all;
 }
 
-std::deque<StageText> Draft::shadingStages() const {
-  std::deque<StageText> stages;
+std::vector<Program> Draft::shadingPrograms() const {
+  std::vector<Program> distinct;
   std::set<std::pair<std::string, std::string>> seen;
-  for (const Program& program : programs()) {
-    const frame::Shader* shader = program.compute != nullptr ? program.compute : program.fragment;
+  for (Program& program : programs()) {
+    const frame::Shader* shader = shadingStageOf(program);
     const SourceFile* file = shader != nullptr ? fileOf(*shader) : nullptr;
     if (file != nullptr && seen.emplace(file->name, shader->entry().name).second) {
-      stages.emplace_back(*shader, *file);
+      distinct.push_back(std::move(program));
     }
+  }
+  return distinct;
+}
+
+std::deque<StageText> Draft::shadingStages() const {
+  std::deque<StageText> stages;
+  for (const Program& program : shadingPrograms()) {
+    const frame::Shader& shader = *shadingStageOf(program);
+    stages.emplace_back(shader, *fileOf(shader));
   }
   return stages;
 }

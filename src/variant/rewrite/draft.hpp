@@ -33,7 +33,9 @@ class Draft {
   std::span<const frame::Frame> frames() const { return frames_; }
 
   std::vector<Program> programs() const;
-  /// Each fragment and compute stage that has text, once. They point into this.
+  /// The first for each fragment and compute stage that has text.
+  std::vector<Program> shadingPrograms() const;
+  /// Those stages. They point into this.
   std::deque<StageText> shadingStages() const;
   /// Those that the frames have had, in order.
   const std::vector<scene::Adjustment>& adjustments() const { return adjustments_; }

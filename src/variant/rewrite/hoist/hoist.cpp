@@ -179,17 +179,14 @@ class HoistProposer {
 std::vector<Proposal> proposeHoisting(const Draft& draft, const Settings& settings) {
   std::vector<Proposal> proposals;
   std::map<std::string, Names> takenByVertex;
-  std::set<std::pair<std::string, std::string>> seen;
-  for (const Program& program : draft.programs()) {
-    const SourceFile* file =
-        program.fragment != nullptr ? draft.fileOf(*program.fragment) : nullptr;
-    if (file == nullptr || !seen.emplace(file->name, program.fragment->entry().name).second)
-      continue;
+  for (const Program& program : draft.shadingPrograms()) {
+    if (program.fragment == nullptr) continue;
     Names own;
     const SourceFile* vertex = draft.fileOf(*program.vertex);
     Names& taken = vertex != nullptr ? takenByVertex[vertex->name] : own;
     if (std::optional<Proposal> proposal =
-            HoistProposer(draft, program, *file, settings, taken).run()) {
+            HoistProposer(draft, program, *draft.fileOf(*program.fragment), settings, taken)
+                .run()) {
       proposals.push_back(std::move(*proposal));
     }
   }
