@@ -56,8 +56,8 @@ void addPart(TypeFacts& whole, Type part, uint32_t times, const Where& where) {
   if (whole.scalars > kMostScalars) {
     throw errorAt(where, "this type has more than {} scalars", kMostScalars);
   }
-  if (whole.members > limits::kScalarsPerValue) {
-    throw errorAt(where, "this type has more than {} members", limits::kScalarsPerValue);
+  if (whole.members > limits::kMembersPerType) {
+    throw errorAt(where, "this type has more than {} members", limits::kMembersPerType);
   }
 }
 

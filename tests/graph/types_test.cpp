@@ -76,8 +76,8 @@ TEST(Errors, NameATypeThatIsTooLarge) {
   for (int i = 0; i < 256; ++i) deep = arrayOf(deep, 1);
   EXPECT_REFUSED(arrayOf(deep, 1), "nested more than 256");
   Type wide = float_;
-  for (int i = 0; i < 19; ++i) wide = struct_({{"a", wide}, {"b", wide}});
-  EXPECT_REFUSED(struct_({{"a", wide}, {"b", wide}}), "more than 1048576 members");
+  for (int i = 0; i < 15; ++i) wide = struct_({{"a", wide}, {"b", wide}});
+  EXPECT_REFUSED(struct_({{"a", wide}, {"b", wide}}), "more than 65536 members");
 }
 
 TEST(Errors, NameAMisplacedStatement) {
