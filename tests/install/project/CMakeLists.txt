@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(stranger CXX)
 find_package(matiz 0.1 REQUIRED)
-add_executable(translate ../translate.cpp)
+add_executable(translate EXCLUDE_FROM_ALL ../translate.cpp)
 target_link_libraries(translate PRIVATE matiz::compiler)
 if(TARGET matiz::matiz)
   add_executable(draw ../draw.cpp)
