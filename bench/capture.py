@@ -8,15 +8,13 @@ and the npm packages. Exits with 1 if a target is missed on a real GPU.
 """
 
 import argparse
-import json
-import os
 import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+import measure
+from measure import MATIZ, ROOT
+
 HEAVY_MATERIAL = "heavyMarble"
 FEWEST_PASSES, MOST_SECONDS, MOST_MEGABYTES = 15, 20, 2000
 
@@ -29,22 +27,10 @@ def record(program: str, file: Path) -> None:
         subprocess.check_call([program, "capture", url, "-o", str(file), "--frame", "3", "--timeout", "600"])
 
 
-def diagnose(program: str, file: Path, backend: str) -> tuple[dict[str, Any], float, float]:
-    """The result, its seconds, and its peak of memory in MB."""
-    start = time.monotonic()
-    child = subprocess.Popen([program, "diagnose", str(file), "--backend", backend, "--json"], stdout=subprocess.PIPE)
-    assert child.stdout is not None
-    output = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"diagnose failed on {file}")
-    return json.loads(output), time.monotonic() - start, usage.ru_maxrss / 1000
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=ROOT / "build/heavy.matiz")
-    parser.add_argument("--matiz", default=str(ROOT / "scripts/run"))
+    parser.add_argument("--matiz", default=MATIZ)
     parser.add_argument("--backend", default="auto")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
@@ -53,7 +39,8 @@ def main() -> int:
 
     met = True
     for _ in range(args.runs):
-        result, seconds, megabytes = diagnose(args.matiz, args.file, args.backend)
+        done = measure.run([args.matiz, "diagnose", args.file, "--backend", args.backend, "--json"])
+        result, seconds, megabytes = done.result, done.seconds, done.megabytes
         passes = result["passes"]
         material = (passes[0]["materials"] or [{"name": "no material", "share": 0}])[0]
         print(f"{len(passes)} passes in {seconds:.1f} s and {megabytes:.0f} MB; first is {passes[0]['name']}, "

@@ -7,28 +7,18 @@ It reads $MATIZ_CORPUS, runs everything on the same two cores, and exits with 1 
 """
 
 import argparse
-import json
 import os
 import statistics
-import subprocess
 import sys
-import time
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+import measure
+from measure import MATIZ, ROOT, Run
+
 SCENE = ["--size=1920x1080", "--time=3.1"]
 LEAST_FRAME_MS = 50
 MOST_RATIO, LEAST_SPEEDUP, MOST_MEGABYTES = 2, 1.7, 1500
-
-
-@dataclass
-class Run:
-    ms: float
-    megabytes: float
-    result: dict[str, Any]
 
 
 class Bench:
@@ -40,18 +30,10 @@ class Bench:
 
     def run(self, arguments: list[str], cores: int = 2) -> Run:
         os.sched_setaffinity(0, self.two_cores[:cores])
-        start = time.monotonic()
-        child = subprocess.Popen([self.program, *arguments, "--json"], stdout=subprocess.PIPE,
-                                 stderr=subprocess.DEVNULL, env={**os.environ, "LP_NUM_THREADS": str(cores)})
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            sys.exit(f"matiz {' '.join(arguments)} failed: {output.decode()}")
-        return Run((time.monotonic() - start) * 1000, usage.ru_maxrss / 1000, json.loads(output))
+        return measure.run([self.program, *arguments, "--json"], {"LP_NUM_THREADS": str(cores)})
 
     def count_ms(self, shader: Path, cores: int = 2) -> float:
-        return statistics.median(self.run(["count", str(shader), *SCENE], cores).ms for _ in range(self.runs))
+        return 1000 * statistics.median(self.run(["count", str(shader), *SCENE], cores).seconds for _ in range(self.runs))
 
     @cached_property
     def frame_ms(self) -> dict[Path, float]:
@@ -88,7 +70,7 @@ class Bench:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["speed", "cores", "memory"])
-    parser.add_argument("--matiz", default=str(ROOT / "build/bin/matiz"))
+    parser.add_argument("--matiz", default=MATIZ)
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     bench = Bench(options.matiz, options.runs)

@@ -2,7 +2,7 @@
 """Measures `matiz diagnose` on the best device: are its verdicts true, and how long does it take?
 
     bench/diagnose.py [--matiz PROGRAM] [--backend B] [--runs N] [--save FILE]
-                      [causes] [examples] [corpus] [frame] [calibration]
+                      [causes] [examples] [gles] [corpus] [frame] [calibration]
 
 `corpus` reads $MATIZ_CORPUS. Exits with 1 if a target is missed on a real GPU.
 """
@@ -11,15 +11,15 @@ import argparse
 import json
 import os
 import statistics
-import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+import measure
+from measure import MATIZ, ROOT
+
 SIZE = "2560x1408"
 MEDIAN_SECONDS, WORST_SECONDS, MOST_MEGABYTES = 2, 10, 1000
 # A pass of a twentieth of a millisecond repeats no closer than this.
@@ -45,6 +45,7 @@ EXAMPLES = [
     ("examples/locality.glsl", ["--texture=iChannel0=noise:4096x4096:rgba32float,nearest"], "locality"),
     ("examples/texture-rate.glsl", ["--texture=iChannel0=noise:256x256:rgba8unorm,linear,repeat"], "texture-rate"),
     ("examples/fill.glsl", [], "fill"),
+    ("examples/planet.glsl", [], "arithmetic"),
 ]
 
 
@@ -70,15 +71,8 @@ class Bench:
         self.runs: list[Run] = []
 
     def diagnose(self, shader: Path, options: list[str]) -> Run:
-        start = time.monotonic()
-        command = [self.program, "diagnose", str(shader), *options, "--json", *self.options]
-        child = subprocess.Popen(command, stdout=subprocess.PIPE)
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            sys.exit(f"diagnose failed on {shader}")
-        self.runs.append(Run(shader.name, time.monotonic() - start, usage.ru_maxrss / 1000, json.loads(output)))
+        done = measure.run([self.program, "diagnose", shader, *self.options, *options, "--json"])
+        self.runs.append(Run(shader.name, done.seconds, done.megabytes, done.result))
         return self.runs[-1]
 
     def causes(self, passes: list[tuple[str, list[str], str]], count: int) -> bool:
@@ -95,6 +89,13 @@ class Bench:
                   f"against itself within {drift:.2%}\n  {', '.join(ratios)}", flush=True)
             met = met and right == count and drift < SAME
         return met
+
+    def gles(self) -> bool:
+        """A cause can depend on the API, so this one has no target."""
+        path, options, _ = EXAMPLES[1]
+        run = Bench(self.program, "gles").diagnose(ROOT / path, options)
+        print(f"{path} through GLES: {run.answer['cause']}, {run.answer['time_ms']:.3f} ms")
+        return True
 
     def corpus(self) -> bool:
         shaders = sorted(Path(os.environ["MATIZ_CORPUS"], "shadertoy").glob("*.glsl"))
@@ -118,8 +119,8 @@ class Bench:
         return run.seconds <= WORST_SECONDS
 
     def calibration(self) -> bool:
-        output = subprocess.check_output([self.program, "devices", "--calibrate", "--json", *self.options])
-        for work, rate in json.loads(output)["devices"][0]["calibration"].items():
+        done = measure.run([self.program, "devices", "--calibrate", "--json", *self.options])
+        for work, rate in done.result["devices"][0]["calibration"].items():
             if rate:
                 print(f"{work}: {rate['flops_per_second'] / 1e12:.2f} TFLOP/s, {rate['bytes_per_second'] / 1e12:.3f} TB/s")
         return True
@@ -127,8 +128,8 @@ class Bench:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["causes", "examples", "corpus", "frame", "calibration"])
-    parser.add_argument("--matiz", default=str(ROOT / "scripts/run"))
+    parser.add_argument("parts", nargs="*", default=["causes", "examples", "gles", "corpus", "frame", "calibration"])
+    parser.add_argument("--matiz", default=MATIZ)
     parser.add_argument("--backend", default="auto")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--save", type=Path, help="write every result here as JSON")
@@ -138,6 +139,7 @@ def main() -> int:
     parts = {
         "causes": lambda: bench.causes(KNOWN_CAUSES, args.runs),
         "examples": lambda: bench.causes(EXAMPLES, 1),
+        "gles": bench.gles,
         "corpus": bench.corpus,
         "frame": bench.frame,
         "calibration": bench.calibration,
@@ -145,7 +147,7 @@ def main() -> int:
     met = [parts[name]() for name in args.parts]
     if args.save:
         args.save.write_text(json.dumps([asdict(run) for run in bench.runs]))
-    device = bench.runs[0].result["device"]
+    device = measure.run([args.matiz, "devices", "--json", *bench.options]).result["devices"][0]
     print(f"on {device['name']} through {device['backend']}")
     return 0 if all(met) or device["software"] else 1
 

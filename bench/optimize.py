@@ -2,9 +2,9 @@
 """Measures `matiz optimize` on the best device: what do real shaders gain, and does it last?
 
     bench/optimize.py [--matiz PROGRAM] [--backend B] [--jobs N] [--save FILE] [--keep DIR]
-                      [--only TEXT] [known] [corpus] [lossy] [spirv-opt]
+                      [--only TEXT] [known] [walkthrough] [corpus] [lossy] [spirv-opt]
 
-It needs NumPy and Pillow, and all but `known` read $MATIZ_CORPUS. Each output is timed and drawn
+It needs NumPy and Pillow, and the last three parts read $MATIZ_CORPUS. Each output is timed and drawn
 again by fresh runs, at a time that the proof did not use; those runs take turns on the device,
 whatever --jobs is. Exits with 1 if a target is missed on a real GPU.
 """
@@ -23,7 +23,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from measure import MATIZ, ROOT
+
 SIZE, OTHER_TIME = "1280x720", "23.6"
 CORPUS_GAIN, WORST_RATIO, MEDIAN_SECONDS, SAME_SHARE = 1.10, 0.98, 15, 0.999
 # The least gain of each pass in bench/passes, or None for one that must be left alone.
@@ -123,7 +124,7 @@ class Bench:
         for row in rows:
             result = row.get("result", {})
             print(
-                f"  {row['name']:30}{row.get('gain', 1):6.2f} remeasured{result.get('speedup', 1):7.2f} claimed"
+                f"  {row['name']:30}{row.get('before_ms', 0):8.3f} ms{row.get('gain', 1):6.2f} remeasured{result.get('speedup', 1):7.2f} claimed"
                 f"{100 * row.get('same_share', 1):8.2f}% same{row.get('seconds', 0):6.1f} s  {result.get('error') if isinstance(result.get('error'), str) else ''}"
             )
         return rows
@@ -147,9 +148,14 @@ def summarise(part: str, rows: list[Row]) -> bool:
     failed = sum(isinstance(row.get("result", {}).get("error"), str) for row in rows)
     seconds = statistics.median(row.get("seconds", 0) for row in rows)
     print(
-        f"{part}: {mean:.3f} times in geometric mean over {len(rows)}, from {min(gains):.2f} to {max(gains):.2f}; "
-        f"{changed} changed their image, {failed} failed; {seconds:.1f} s each in the median"
+        f"{part}: {mean:.3f} times in geometric mean over {len(rows)}, from {min(gains):.2f} to {max(gains):.2f}, "
+        f"median {statistics.median(gains):.2f}; {sum(gain > 1.02 for gain in gains)} over 2% faster and "
+        f"{sum(gain < WORST_RATIO for gain in gains)} over 2% slower; "
+        f"{changed} changed their image, {failed} failed; {seconds:.1f} s each in the median, "
+        f"and {max(row.get('seconds', 0) for row in rows):.1f} s at most"
     )
+    if part == "corpus" and len(gains) > 1:
+        print(f"  {statistics.geometric_mean(sorted(gains)[:-1]):.3f} times without the best")
     if part == "known":
         pairs = zip(rows, KNOWN_GAINS.values())
         return not changed and not failed and all(row.get("gain", 1) >= least if least else "output" not in row for row, least in pairs)
@@ -159,8 +165,8 @@ def summarise(part: str, rows: list[Row]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["known", "corpus", "lossy", "spirv-opt"])
-    parser.add_argument("--matiz", default=str(ROOT / "build/bin/matiz"))
+    parser.add_argument("parts", nargs="*", default=["known", "walkthrough", "corpus", "lossy", "spirv-opt"])
+    parser.add_argument("--matiz", default=MATIZ)
     parser.add_argument("--backend", default="auto")
     parser.add_argument("--jobs", type=int, default=1, help="shaders to optimise at once")
     parser.add_argument("--only", default="", help="shaders whose names have this text")
@@ -175,6 +181,8 @@ def main() -> int:
         for part in options.parts:
             if part == "known":
                 saved[part] = bench.measure([ROOT / "bench/passes" / name for name in KNOWN_GAINS], part, "2560x1408")
+            elif part == "walkthrough":
+                saved[part] = bench.measure([ROOT / "examples/planet.glsl"], part, "1920x1080")
             else:
                 corpus = Path(os.environ["MATIZ_CORPUS"]) / "shadertoy"
                 shaders = [path for path in sorted(corpus.glob("*.glsl")) if options.only in path.name]
