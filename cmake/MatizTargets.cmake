@@ -38,17 +38,23 @@ function(matiz_publish target name)
   target_compile_features(${target} INTERFACE cxx_std_20)
 endfunction()
 
-# matiz_tests(NAME [DEPENDENCY...]) makes the program NAME_tests from the current folder.
+# matiz_tests(NAME [END_TO_END] [DEPENDENCY...]) makes the program NAME_tests from the current folder.
+# Unless it is END_TO_END, it has the label `unit`, and the target unit_tests builds it.
 function(matiz_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg END_TO_END "" "")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   # Test bodies gain nothing from the optimiser, and it triples their build time.
   target_compile_options(${name}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name}_tests PRIVATE ${arg_UNPARSED_ARGUMENTS} GTest::gmock GTest::gtest_main)
   matiz_set_warnings(${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  if(NOT arg_END_TO_END)
+    set_tests_properties(${name} PROPERTIES LABELS unit)
+    add_dependencies(unit_tests ${name}_tests)
+  endif()
 endfunction()
 
 # For the simulator, which is too slow even for tests unless it is optimised. Its results must not

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 
+add_custom_target(unit_tests)
 add_subdirectory(support)
 
 # Each other folder is one test program, run from the project's root.

@@ -1,1 +1,1 @@
-matiz_tests(conformance matiz_test_frames)
+matiz_tests(conformance END_TO_END matiz_test_frames)

@@ -1,1 +1,1 @@
-matiz_tests(random matiz_api matiz_test_frames matiz_test_graphs matiz_sim)
+matiz_tests(random END_TO_END matiz_api matiz_test_frames matiz_test_graphs matiz_sim)

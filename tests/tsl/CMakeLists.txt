@@ -1,1 +1,1 @@
-matiz_tests(tsl matiz_api matiz_test_frames)
+matiz_tests(tsl END_TO_END matiz_api matiz_test_frames)
