@@ -13,7 +13,6 @@
 #include "scene/mesh/read.hpp"
 #include "scene/uniform_file.hpp"
 #include "variant/rewrite/diff.hpp"
-#include "variant/shader_uses.hpp"
 
 namespace matiz::cli {
 namespace {
@@ -116,8 +115,7 @@ class RewrittenFolder {
     }
     // A scene file takes no guess among several entry points.
     if (!shaders.empty() && options.source.entryPoints.empty() && scene.frame.steps.size() == 1) {
-      for (const variant::ShaderUse& use :
-           variant::shaderUses(result_.frame, result_.frame.steps[0])) {
+      for (const frame::ShaderUse& use : frame::shaderUses(result_.frame, result_.frame.steps[0])) {
         const ir::Module& module = *use.shader->module;
         const std::string& entry = use.shader->entry().name;
         if (module.coordinates == ir::Coordinates::WebGpu &&

@@ -27,6 +27,22 @@ std::string passName(const Frame& frame, size_t step) {
   return fmt::format("pass {}", std::count_if(before.begin(), before.end(), isPass) + 1);
 }
 
+std::vector<ShaderUse> shaderUses(const Frame& frame, const Step& step) {
+  std::vector<ShaderUse> uses;
+  if (const auto* render = std::get_if<RenderPass>(&step)) {
+    for (const Draw& draw : render->draws) {
+      const RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
+      uses.push_back({&pipeline.vertex, &draw.bindings});
+      if (pipeline.fragment) uses.push_back({&*pipeline.fragment, &draw.bindings});
+    }
+  } else if (const auto* compute = std::get_if<ComputePass>(&step)) {
+    for (const Dispatch& dispatch : compute->dispatches) {
+      uses.push_back({&frame.computePipelines[dispatch.pipeline].compute, &dispatch.bindings});
+    }
+  }
+  return uses;
+}
+
 Target targetOf(const Frame& frame, const RenderPass& pass) {
   const TextureView& view = pass.colors.empty() ? pass.depth->view : pass.colors.front().view;
   const Texture& texture = frame.textures[view.texture];

@@ -17,6 +17,13 @@ std::vector<size_t> passSteps(const Frame& frame);
 /// The name of the pass at `frame.steps[step]`, or "pass 2" if the second pass has none.
 std::string passName(const Frame& frame, size_t step);
 
+/// A stage of one draw or dispatch.
+struct ShaderUse {
+  const Shader* shader;
+  const std::vector<Binding>* bindings;
+};
+std::vector<ShaderUse> shaderUses(const Frame& frame, const Step& step);
+
 /// What all attachments of a pass have in common. The size's depth is 1.
 struct Target {
   Extent size;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "study/profile.hpp"
+#include "wgsl/cover.hpp"
 #include "wgsl/reader.hpp"
 
 namespace matiz::study {
@@ -22,11 +23,6 @@ constexpr double kFlopsAnInvocation = kRounds * kStepsARound * 16 * 2;
 constexpr uint32_t kInputs = 4;
 constexpr uint32_t kVec4Bytes = 16;
 constexpr uint32_t kWorkgroupSize = 256;
-
-constexpr std::string_view kCover = R"(
-  @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
-  })";
 
 /// Enough to fill a GPU, and to overflow its caches several times.
 struct Workload {
@@ -89,9 +85,9 @@ frame::SharedBytes noise(frame::Extent size, uint32_t seed) {
 Frame fragmentFrame(const std::string& declarations, std::string_view value, uint32_t inputs,
                     frame::Extent size) {
   Frame frame;
-  const auto module = readWgsl(fmt::format(R"({} {}
+  const auto module = readWgsl(wgsl::withCover(fmt::format(R"({}
     @fragment fn main(@builtin(position) p: vec4f) -> @location(0) vec4f {{ return {}; }})",
-                                           declarations, kCover, value));
+                                                           declarations, value)));
   frame::Draw draw{
       .pipeline = frame.renderPipelines.add({"calibration", {module, 0}, {{module, 1}}}),
       .count = 3};

@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "frame/validate.hpp"
 #include "study/guard.hpp"
 
 namespace matiz::study {
@@ -23,17 +22,6 @@ std::string describe(const EndlessLoop& loop) {
   if (!loop.location) return "it would make a loop endless";
   return fmt::format("it would make the loop at {}:{} endless", loop.location->file,
                      loop.location->line);
-}
-
-/// A captured pass may use a resource in a way that an experiment's change rules out.
-std::string whyInvalid(const frame::Frame& variant) {
-  try {
-    frame::validate(variant);
-    return {};
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::Input) throw;
-    return fmt::format("it cannot be run ({})", error.message());
-  }
 }
 
 }  // namespace
@@ -61,7 +49,7 @@ void Investigation::load(std::span<const Experiment> experiments) {
   for (size_t i = 0; i < experiments.size(); ++i) {
     Trial& trial = trials_[experiments[i]];
     if (auto* frame = std::get_if<frame::Frame>(&variants[i])) {
-      trial.reason = whyInvalid(*frame);
+      trial.reason = variant::whyInvalid(*frame);
       trial.isUnknown = !trial.reason.empty();
       if (trial.isUnknown) continue;
       applicable.push_back(&trial);

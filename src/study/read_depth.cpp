@@ -1,5 +1,6 @@
 #include "study/read_depth.hpp"
 
+#include "wgsl/cover.hpp"
 #include "wgsl/reader.hpp"
 
 namespace matiz::study {
@@ -8,9 +9,6 @@ namespace {
 constexpr std::string_view kDepthReader = R"(
 @group(0) @binding(0) var depths: texture_depth_2d;
 
-@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
-  return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
-}
 @fragment fn copy(@builtin(position) at: vec4f) -> @location(0) vec4f {
   return vec4f(textureLoad(depths, vec2u(at.xy), 0));
 }
@@ -20,7 +18,7 @@ constexpr std::string_view kDepthReader = R"(
 
 std::vector<frame::SharedBytes> readDepth(device::Device& device, frame::Frame frame,
                                           frame::TextureId texture) {
-  const SourceFile source{"read-depth.wgsl", std::string(kDepthReader)};
+  const SourceFile source{"read-depth.wgsl", wgsl::withCover(kDepthReader)};
   const auto module = std::make_shared<const ir::Module>(wgsl::read({&source, 1}));
   const frame::RenderPipelineId reader =
       frame.renderPipelines.add({.vertex = {module, 0}, .fragment = frame::Shader{module, 1}});

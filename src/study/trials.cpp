@@ -4,6 +4,7 @@
 #include <map>
 #include <random>
 
+#include "frame/passes.hpp"
 #include "variant/rewrite/uniform_values.hpp"
 #include "variant/shader_uses.hpp"
 
@@ -22,7 +23,7 @@ ScalarPlaces shadingUniforms(const frame::Frame& frame, std::span<const std::str
   };
   ScalarPlaces places;
   for (const frame::Step& step : frame.steps) {
-    for (const variant::ShaderUse& use : variant::shaderUses(frame, step)) {
+    for (const frame::ShaderUse& use : frame::shaderUses(frame, step)) {
       if (use.shader->entry().stage == ir::Stage::Vertex) continue;
       for (const variant::UniformField& uniform : variant::uniformFields(use)) {
         if (isFixed(uniform.field.path)) continue;

@@ -12,7 +12,7 @@ class FullscreenVertex {
  public:
   explicit FullscreenVertex(Module& module)
       : module_(module),
-        entry_{"fullscreenVertex", Stage::Vertex, module.addFunction("fullscreenVertex")},
+        entry_{kFullscreenVertex, Stage::Vertex, module.addFunction(kFullscreenVertex)},
         build_(module, module[entry_.function].body) {}
 
   EntryPoint make(const EntryPoint& fragment) {

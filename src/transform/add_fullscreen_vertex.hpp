@@ -4,6 +4,8 @@
 
 namespace matiz::transform {
 
+constexpr const char* kFullscreenVertex = "fullscreenVertex";
+
 /// Adds a vertex stage whose first three vertices cover the target, counter-clockwise. It feeds
 /// each varying of `fragment` by its VertexMeaning, with values that change over the screen so
 /// that the shader does real work.

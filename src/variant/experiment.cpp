@@ -1,5 +1,7 @@
 #include "variant/experiment.hpp"
 
+#include "base/error.hpp"
+#include "frame/validate.hpp"
 #include "transform/double_arithmetic.hpp"
 #include "transform/drop_arithmetic.hpp"
 #include "transform/drop_reads.hpp"
@@ -92,6 +94,16 @@ std::span<const ExperimentInfo> allExperiments() {
 
 const ExperimentInfo& info(Experiment experiment) {
   return kExperiments[static_cast<size_t>(experiment)];
+}
+
+std::string whyInvalid(const frame::Frame& variant) {
+  try {
+    frame::validate(variant);
+    return {};
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::Input) throw;
+    return fmt::format("it cannot be run ({})", error.message());
+  }
 }
 
 }  // namespace matiz::variant

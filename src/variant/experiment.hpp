@@ -48,4 +48,8 @@ inline Variant makeVariant(const frame::Frame& frame, Experiment experiment) {
   return info(experiment).make(frame);
 }
 
+/// A captured pass may use a resource in a way that an experiment's change rules out. Empty for a
+/// variant that can be run.
+std::string whyInvalid(const frame::Frame& variant);
+
 }  // namespace matiz::variant

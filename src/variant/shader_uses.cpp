@@ -8,22 +8,6 @@
 
 namespace matiz::variant {
 
-std::vector<ShaderUse> shaderUses(const frame::Frame& frame, const frame::Step& step) {
-  std::vector<ShaderUse> uses;
-  if (const auto* render = std::get_if<frame::RenderPass>(&step)) {
-    for (const frame::Draw& draw : render->draws) {
-      const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
-      uses.push_back({&pipeline.vertex, &draw.bindings});
-      if (pipeline.fragment) uses.push_back({&*pipeline.fragment, &draw.bindings});
-    }
-  } else if (const auto* compute = std::get_if<frame::ComputePass>(&step)) {
-    for (const frame::Dispatch& dispatch : compute->dispatches) {
-      uses.push_back({&frame.computePipelines[dispatch.pipeline].compute, &dispatch.bindings});
-    }
-  }
-  return uses;
-}
-
 std::vector<const frame::Shader*> shadersOf(const frame::Frame& frame, size_t step,
                                             ir::Stage stage) {
   std::set<const frame::Shader*> shaders;

@@ -1,20 +1,15 @@
 #pragma once
 
-// The shaders that a step runs, and what its draws or dispatches bind for them.
+// What a step's draws or dispatches bind for their shaders.
 
 #include <vector>
 
-#include "frame/frame.hpp"
+#include "frame/passes.hpp"
 #include "ir/layout.hpp"
 
 namespace matiz::variant {
 
-/// A stage of one draw or dispatch.
-struct ShaderUse {
-  const frame::Shader* shader;
-  const std::vector<frame::Binding>* bindings;
-};
-std::vector<ShaderUse> shaderUses(const frame::Frame& frame, const frame::Step& step);
+using frame::ShaderUse;
 
 /// The shaders that `frame.steps[step]` runs at `stage`, each once.
 std::vector<const frame::Shader*> shadersOf(const frame::Frame& frame, size_t step,

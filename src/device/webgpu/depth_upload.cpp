@@ -3,6 +3,7 @@
 #include "device/webgpu/enums.hpp"
 #include "device/webgpu/transfer.hpp"
 #include "frame/passes.hpp"
+#include "wgsl/cover.hpp"
 
 namespace matiz::device::webgpu {
 namespace {
@@ -10,17 +11,13 @@ namespace {
 constexpr std::string_view kSource = R"(
 @group(0) @binding(0) var depths: texture_2d<u32>;
 
-@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
-  return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
-}
-
 @fragment fn copy(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {
   return bitcast<f32>(textureLoad(depths, vec2u(at.xy), 0).x);
 }
 )";
 
 RenderPipeline buildCopier(const Context& context, ir::TextureFormat format) {
-  const ShaderModule module = context.compile(kSource);
+  const ShaderModule module = context.compile(wgsl::withCover(kSource));
   const WGPUFragmentState fragment{.module = module.get(), .entryPoint = toWgpu("copy")};
   const WGPUDepthStencilState depth{.format = toWgpu(format),
                                     .depthWriteEnabled = WGPUOptionalBool_True,

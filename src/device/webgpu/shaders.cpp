@@ -6,30 +6,11 @@
 #include "device/webgpu/clear_workgroup.hpp"
 #include "device/webgpu/computed_overrides.hpp"
 #include "device/webgpu/shader_limits.hpp"
+#include "frame/passes.hpp"
 #include "transform/bind_pointer_arguments.hpp"
 #include "wgsl/writer.hpp"
 
 namespace matiz::device::webgpu {
-namespace {
-
-template <class Visit>
-void forEachShader(const frame::Frame& frame, const Visit& visit) {
-  for (const frame::Step& step : frame.steps) {
-    if (const auto* render = std::get_if<frame::RenderPass>(&step)) {
-      for (const frame::Draw& draw : render->draws) {
-        const frame::RenderPipeline& pipeline = frame.renderPipelines[draw.pipeline];
-        visit(pipeline.vertex);
-        if (pipeline.fragment) visit(*pipeline.fragment);
-      }
-    } else if (const auto* compute = std::get_if<frame::ComputePass>(&step)) {
-      for (const frame::Dispatch& dispatch : compute->dispatches) {
-        visit(frame.computePipelines[dispatch.pipeline].compute);
-      }
-    }
-  }
-}
-
-}  // namespace
 
 WGPUShaderModule Source::module(const Context& context) {
   const std::lock_guard lock(mutex_);
@@ -43,12 +24,13 @@ void Shaders::writeAll(std::span<const frame::Frame> frames) {
 
   std::vector<std::shared_ptr<const ir::Module>> modules;
   for (const frame::Frame& frame : frames) {
-    forEachShader(frame, [&](const frame::Shader& shader) {
-      if (!written_.contains({shader.module}) &&
-          std::find(modules.begin(), modules.end(), shader.module) == modules.end()) {
-        modules.push_back(shader.module);
+    for (const frame::Step& step : frame.steps) {
+      for (const frame::ShaderUse& use : frame::shaderUses(frame, step)) {
+        const auto& module = use.shader->module;
+        if (!written_.contains({module}) && std::ranges::find(modules, module) == modules.end())
+          modules.push_back(module);
       }
-    });
+    }
   }
   std::vector<wgsl::Output> outputs(modules.size());
   std::vector<Written> written(modules.size());

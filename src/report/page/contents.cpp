@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "frame/image.hpp"
+#include "frame/passes.hpp"
 #include "frame/slots.hpp"
 #include "scene/buffers.hpp"
 #include "scene/pattern.hpp"
-#include "variant/shader_uses.hpp"
 
 namespace matiz::report::page {
 namespace {
@@ -46,7 +46,7 @@ bool hasFilteredLevels(const frame::Texture& texture) {
 /// As the first shader that stores to it or loads from it sees it.
 std::optional<scene::BufferShape> storageShapeOf(const frame::Frame& frame, frame::BufferId id) {
   for (const frame::Step& step : frame.steps) {
-    for (const auto& [shader, bindings] : variant::shaderUses(frame, step)) {
+    for (const auto& [shader, bindings] : frame::shaderUses(frame, step)) {
       const ir::Module& module = *shader->module;
       for (const ir::GlobalId global : module.globals.ids()) {
         if (module[global].space != ir::AddressSpace::Storage) continue;

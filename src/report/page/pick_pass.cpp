@@ -4,6 +4,7 @@
 
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
+#include "wgsl/cover.hpp"
 #include "wgsl/reader.hpp"
 
 namespace matiz::report::page {
@@ -11,10 +12,6 @@ namespace {
 
 constexpr std::string_view kPickSource = R"(
 @group(0) @binding(0) var source: texture_2d<{scalar}>;
-
-@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {{
-  return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
-}}
 
 fn toSrgb(c: vec3f) -> vec3f {{
   return select(1.055 * pow(c, vec3f(1 / 2.4)) - 0.055, 12.92 * c, c <= vec3f(0.0031308));
@@ -72,9 +69,9 @@ frame::Frame PickPasses::start(const frame::Texture& from, const frame::Texture&
                                  ? "@builtin(frag_depth) f32"
                                  : fmt::format("@location(0) vec4<{}>", scalarOf(to));
   const SourceFile source{
-      "pick.wgsl",
-      fmt::format(kPickSource, fmt::arg("scalar", scalarOf(from)), fmt::arg("output", output),
-                  fmt::arg("step", 1U << shift), fmt::arg("result", result))};
+      "pick.wgsl", wgsl::withCover(fmt::format(
+                       kPickSource, fmt::arg("scalar", scalarOf(from)), fmt::arg("output", output),
+                       fmt::arg("step", 1U << shift), fmt::arg("result", result)))};
   std::shared_ptr<const ir::Module>& module = modules_[source.text];
   if (!module) module = std::make_shared<ir::Module>(wgsl::read({&source, 1}));
 

@@ -12,7 +12,6 @@
 #include "study/diagnose.hpp"
 #include "study/guard.hpp"
 #include "study/isolate.hpp"
-#include "variant/shader_uses.hpp"
 
 namespace matiz::report::page {
 namespace {
@@ -22,12 +21,12 @@ constexpr uint32_t kHarmlessRounds = 60'000;
 
 /// Changed texels and dropped arithmetic can make a loop endless, which would hang the phone.
 Unsafe findUnsafe(const frame::Frame& frame, size_t step, const PlayerOptions& options) {
-  const auto ends = [](const variant::ShaderUse& use) {
+  const auto ends = [](const frame::ShaderUse& use) {
     return analysis::provablyEnds(*use.shader->module, use.shader->entry().function,
                                   kHarmlessRounds);
   };
   if (options.device == nullptr ||
-      std::ranges::all_of(variant::shaderUses(frame, frame.steps[step]), ends)) {
+      std::ranges::all_of(frame::shaderUses(frame, frame.steps[step]), ends)) {
     return {};
   }
   const frame::Frame alone = study::Isolator(*options.device, frame).isolate(step).frame;
@@ -35,7 +34,10 @@ Unsafe findUnsafe(const frame::Frame& frame, size_t step, const PlayerOptions& o
   for (const variant::ExperimentInfo& row : variant::allExperiments()) {
     const variant::Variant variant = row.make(alone);
     const auto* varied = std::get_if<frame::Frame>(&variant);
-    if (varied != nullptr && study::findEndlessLoop(*options.device, *varied, options.study)) {
+    if (varied == nullptr) continue;
+    if (std::string reason = variant::whyInvalid(*varied); !reason.empty()) {
+      unsafe[row.experiment] = std::move(reason);
+    } else if (study::findEndlessLoop(*options.device, *varied, options.study)) {
       unsafe[row.experiment] = "it would make a loop endless";
     }
   }

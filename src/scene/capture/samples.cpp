@@ -9,6 +9,7 @@
 #include "frame/formats.hpp"
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
+#include "wgsl/cover.hpp"
 #include "wgsl/reader.hpp"
 
 namespace matiz::scene::capture {
@@ -19,9 +20,6 @@ using namespace frame;
 constexpr std::string_view kSampleCopier = R"(
 @group(0) @binding(0) var layers: texture_2d_array<f32>;
 
-@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
-  return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
-}
 @fragment fn color(@builtin(position) at: vec4f, @builtin(sample_index) layer: u32)
     -> @location(0) vec4f {
   return textureLoad(layers, vec2u(at.xy), layer, 0);
@@ -164,7 +162,7 @@ Texture layersForSamples(const Texture& multisampled) {
 }
 
 void drawSamples(Frame& frame, TextureId layers, TextureId multisampled) {
-  const SourceFile source{"restore-samples.wgsl", std::string(kSampleCopier)};
+  const SourceFile source{"restore-samples.wgsl", wgsl::withCover(kSampleCopier)};
   const auto module = std::make_shared<const ir::Module>(wgsl::read({&source, 1}));
   const bool drawsDepth = isDepth(frame.textures[multisampled].format);
   RenderPass pass{.name = fmt::format("Matiz restores '{}'", frame.textures[multisampled].name)};

@@ -5,6 +5,7 @@
 
 #include "base/utf8.hpp"
 #include "ir/walk.hpp"
+#include "transform/add_fullscreen_vertex.hpp"
 
 namespace matiz::study::check {
 
@@ -85,7 +86,8 @@ std::vector<ir::GlobalId> Stage::resourcesOf(ir::ValueId operand) {
 
 const analysis::Frequencies& Stage::frequencies() {
   const auto fillsScreen = [](const Call& call) {
-    return call.pipeline != nullptr && call.pipeline->vertex.entry().name == "fullscreenVertex";
+    return call.pipeline != nullptr &&
+           call.pipeline->vertex.entry().name == transform::kFullscreenVertex;
   };
   if (!frequencies_) {
     frequencies_.emplace(module, entry,

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/quantities.hpp"
+#include "transform/add_fullscreen_vertex.hpp"
 #include "variant/rewrite/hoist/fragment.hpp"
 #include "variant/rewrite/hoist/vertex.hpp"
 #include "variant/rewrite/proposers.hpp"
@@ -39,7 +40,8 @@ class HoistProposer {
         vertexFile_(draft.fileOf(*program.vertex)),
         common_(draft.commonTextOf(*program.fragment)),
         isMainImage_(draft.isMainImage(*program.fragment)),
-        isFullscreen_(vertexFile_ == nullptr && program.vertex->entry().name == "fullscreenVertex"),
+        isFullscreen_(vertexFile_ == nullptr &&
+                      program.vertex->entry().name == transform::kFullscreenVertex),
         frequencies_(module_, fragment_, {.hasConstantW = isFullscreen_ && isMainImage_}),
         taken_(taken) {
     taken_.merge(text_.words());
