@@ -61,12 +61,12 @@ def archive_content(folder: Path) -> Arguments:
 
 # With what the refusal must say.
 NAMED_LIMITS = {
-    source_size: "",
-    nesting: "",
-    macro_expansion: "",
-    include_expansion: "",
-    array_size: "",
-    texture_size: "",
-    triangles: "",
-    archive_content: "",
+    source_size: "64 MiB",
+    nesting: "nested more than",
+    macro_expansion: "tokens",
+    include_expansion: "tokens",
+    array_size: "numbers",
+    texture_size: "16384",
+    triangles: "4,000,000,000",
+    archive_content: "32 M",
 }
