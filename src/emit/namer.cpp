@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ascii.hpp"
+
 namespace matiz::emit {
 namespace {
 
 constexpr size_t kUsualClaims = 16;
-
-bool isDigit(char c) {
-  return c >= '0' && c <= '9';
-}
 
 /// Bytes outside ASCII pass: only a reader that has checked them lets them in.
 bool isIdentifierByte(char c) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/half.hpp"
+#include "base/srgb.hpp"
 #include "frame/image.hpp"
 
 namespace matiz::frame {
@@ -81,10 +82,8 @@ struct Srgb8 {
   static Texel decode(const Stored& stored) {
     static const std::array<double, 256> kLinear = [] {
       std::array<double, 256> table{};
-      for (size_t i = 0; i < table.size(); ++i) {
-        const double c = static_cast<double>(i) / 255;
-        table[i] = c <= 0.04045 ? c / 12.92 : std::pow((c + 0.055) / 1.055, 2.4);
-      }
+      for (size_t i = 0; i < table.size(); ++i)
+        table[i] = linearFromSrgb(static_cast<double>(i) / 255);
       return table;
     }();
     return {kLinear[stored[0]], kLinear[stored[1]], kLinear[stored[2]], stored[3] / 255.0};

@@ -2,15 +2,12 @@
 
 #include <array>
 
+#include "base/ascii.hpp"
 #include "base/spaces.hpp"
 #include "base/utf8.hpp"
 
 namespace matiz::glsl {
 namespace {
-
-constexpr bool isDigit(char c) {
-  return c >= '0' && c <= '9';
-}
 
 constexpr bool isLetter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';

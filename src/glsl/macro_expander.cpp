@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.hpp"
+#include "base/quantities.hpp"
 #include "glsl/lexer.hpp"
 
 namespace matiz::glsl {
@@ -150,8 +151,8 @@ Token MacroExpander::collectArguments(const Macro& macro, const Token& name, Arg
   if (arguments.written.size() != wanted && !(wanted == 0 && isEmpty)) {
     throw sources_.error(
         name.span,
-        fmt::format("macro '{}' takes {} argument{}, not {}", macro.name, wanted,
-                    wanted == 1 ? "" : "s", isEmpty ? 0 : arguments.written.size()),
+        fmt::format("macro '{}' takes {}, not {}", macro.name, counted(wanted, "argument"),
+                    isEmpty ? 0 : arguments.written.size()),
         {{"defined here", sources_.locate(macro.span.spelling)}});
   }
   return token;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/srgb.hpp"
 #include "base/suggest.hpp"
 #include "graph/values.hpp"
 
@@ -143,10 +144,7 @@ Node array(Type element, uint32_t count, Where where) {
 
 Node color(uint32_t hex, Where where) {
   if (hex > 0xFFFFFF) throw graph::errorAt(where, "{:#x} is more than 0xRRGGBB", hex);
-  const auto linear = [&](int shift) {
-    const double encoded = (hex >> shift & 0xFF) / 255.0;
-    return encoded < 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
-  };
+  const auto linear = [&](int shift) { return linearFromSrgb((hex >> shift & 0xFF) / 255.0); };
   return graph::makeConstant(vec3, std::array{linear(16), linear(8), linear(0)});
 }
 

@@ -2,18 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ir/module.hpp"
+
 namespace matiz::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 Json toJson(Stage stage) {
-  switch (stage) {
-    case Stage::Vertex: return "vertex";
-    case Stage::Fragment: return "fragment";
-    case Stage::Compute: break;
-  }
-  return "compute";
+  return ir::stageName(stage);
 }
 
 Json toJson(Reflection::ResourceKind kind) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/quantities.hpp"
 #include "base/suggest.hpp"
 #include "scene/reads.hpp"
 #include "scene/scalars.hpp"
@@ -131,8 +132,8 @@ void Uniforms::assign(const Place& place, const UniformSetting& setting) {
   if (place.element ? values.size() > most || values.size() % each != 0 : values.size() != most) {
     const std::string shape =
         uniform.field.arrayLength == 0 ? typeName : fmt::format("{} of {}", most / each, typeName);
-    throw inputError("'{}' ({}) takes {} value{}, not {}", setting.name, shape, most,
-                     most == 1 ? "" : "s", values.size());
+    throw inputError("'{}' ({}) takes {}, not {}", setting.name, shape, counted(most, "value"),
+                     values.size());
   }
   for (const double value : values) {
     if (holds(types[uniform.field.type].scalar, value)) continue;

@@ -1,3 +1,4 @@
+#include "base/quantities.hpp"
 #include "frame/formats.hpp"
 #include "scene/entry_points.hpp"
 #include "scene/file/project.hpp"
@@ -65,9 +66,8 @@ void addColors(Project& project, Pass& pass) {
   for (size_t i = 0; i < pass.colors.size(); ++i) {
     ColorSpec& color = pass.colors[i];
     if (i >= outputs.size()) {
-      throw color.name.place.error("'{}' would be output {}, but the shader has {} colour output{}",
-                                   color.name.text, i, outputs.size(),
-                                   outputs.size() == 1 ? "" : "s");
+      throw color.name.place.error("'{}' would be output {}, but the shader has {}",
+                                   color.name.text, i, counted(outputs.size(), "colour output"));
     }
     if (pass.module && !outputs[i]) color.state.writeMask = 0;
     TextureSpec& texture =

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "base/quantities.hpp"
 #include "wgsl/read/builtins.hpp"
 #include "wgsl/read/constructors.hpp"
 #include "wgsl/read/expressions.hpp"
@@ -87,8 +88,8 @@ Operand readCall(Context& context, const Expression& syntax, Use use) {
 
 void requireArguments(const Context& context, const Call& call, size_t count) {
   if (call.arguments.size() == count) return;
-  throw context.error(call.range, "'{}' takes {} argument{}, not {}", call.name(), count,
-                      count == 1 ? "" : "s", call.arguments.size());
+  throw context.error(call.range, "'{}' takes {}, not {}", call.name(), counted(count, "argument"),
+                      call.arguments.size());
 }
 
 }  // namespace matiz::wgsl::reading

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/ascii.hpp"
 #include "base/limits.hpp"
 #include "base/spaces.hpp"
 #include "base/utf8.hpp"
@@ -32,9 +33,6 @@ TokenKind kindOfWord(std::string_view word) {
   return word.starts_with("__") || isReserved(std::string(word)) ? Reserved : Identifier;
 }
 
-constexpr bool isDigit(char c) {
-  return c >= '0' && c <= '9';
-}
 constexpr bool isWordCharacter(char c) {
   return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || isDigit(c) || c == '_';
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/quantities.hpp"
 #include "ir/typing.hpp"
 
 namespace matiz::wgsl::reading {
@@ -115,8 +116,8 @@ Operand applyRow(Context& context, Op op, std::span<const Operand> arguments, Ra
   std::string_view pattern = row.operandPattern();
   if (pattern.empty()) pattern = op == Op::MatrixProduct ? "TT" : "T";
   if (arguments.size() != pattern.size()) {
-    throw context.error(range, "'{}' takes {} argument{}, not {}", name, pattern.size(),
-                        pattern.size() == 1 ? "" : "s", arguments.size());
+    throw context.error(range, "'{}' takes {}, not {}", name, counted(pattern.size(), "argument"),
+                        arguments.size());
   }
   const ScalarKind kind = genericKind(context, row, pattern, arguments);
   uint32_t width = 1;

@@ -16,8 +16,4 @@ std::string pathBeside(const std::string& path, std::string reference) {
   return (std::filesystem::path(path).parent_path() / reference).lexically_normal().string();
 }
 
-float linearFromSrgb(float value) {
-  return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
-}
-
 }  // namespace matiz::scene::mesh::formats

@@ -23,7 +23,4 @@ Model modelOf(Primitive primitive);
 /// The path of a file that the one at `path` refers to, with either kind of slash.
 std::string pathBeside(const std::string& path, std::string reference);
 
-/// Vertex colours are linear in a Model, and sRGB in OBJ and PLY files.
-float linearFromSrgb(float value);
-
 }  // namespace matiz::scene::mesh::formats

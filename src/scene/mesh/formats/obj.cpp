@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/srgb.hpp"
 #include "base/words.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
@@ -141,7 +142,8 @@ Primitive primitiveOf(const ObjPart& part, const tinyobj::attrib_t& tables) {
   add(kUv, 2, uvs);
   if (tables.colors.size() == tables.vertices.size()) {
     std::vector<float> colors = gather(vertices, &ObjCorner::position, tables.colors, 3, "colours");
-    for (float& channel : colors) channel = linearFromSrgb(channel);
+    // A Model's vertex colours are linear.
+    for (float& channel : colors) channel = static_cast<float>(linearFromSrgb(channel));
     add(kColor, 3, colors);
   }
 
@@ -221,8 +223,8 @@ class ObjParser {
   void addMaterial(const tinyobj::material_t& from) {
     Material material{.name = from.name, .metallic = from.metallic};
     for (size_t c = 0; c < 3; ++c) {
-      material.baseColor[c] = linearFromSrgb(from.diffuse[c]);
-      material.emissive[c] = linearFromSrgb(from.emission[c]);
+      material.baseColor[c] = static_cast<float>(linearFromSrgb(from.diffuse[c]));
+      material.emissive[c] = static_cast<float>(linearFromSrgb(from.emission[c]));
     }
     material.baseColor[3] = from.dissolve;
     if (from.dissolve < 1) material.alphaMode = AlphaMode::Blend;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/srgb.hpp"
 #include "scene/limits.hpp"
 #include "scene/mesh/arrays.hpp"
 #include "scene/mesh/formats/formats.hpp"
@@ -194,7 +195,8 @@ class PlyParser {
     for (size_t i = 1; i < uvs.size(); i += 2) uvs[i] = 1 - uvs[i];
     add(kUv, 2, uvs);
     std::vector<float> colors = interleave({"red", "green", "blue"});
-    for (float& channel : colors) channel = linearFromSrgb(channel / white_);
+    // A Model's vertex colours are linear.
+    for (float& channel : colors) channel = static_cast<float>(linearFromSrgb(channel / white_));
     add(kColor, 3, colors);
   }
 

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/srgb.hpp"
+
 namespace matiz::sim {
 namespace {
 
@@ -54,8 +56,7 @@ TexelLayout layOut(const ir::FormatInfo& format) {
 }
 
 float srgbToLinear(double code) {
-  const double c = code / 255;
-  return static_cast<float>(c <= 0.04045 ? c / 12.92 : std::pow((c + 0.055) / 1.055, 2.4));
+  return static_cast<float>(linearFromSrgb(code / 255));
 }
 
 }  // namespace
