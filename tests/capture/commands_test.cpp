@@ -12,7 +12,7 @@ class StoredCapture : public ProgramTest {};
 
 TEST_F(StoredCapture, Replays) {
   for (const std::string backend : {"sim", "webgpu"}) {
-    if (backend == "webgpu" && !hasDevice()) GTEST_SKIP() << "no device";
+    if (backend == "webgpu" && !hasWebGpu()) GTEST_SKIP() << "it needs WebGPU";
     const Result result =
         run({"render", test::tilesFixture(), "-o", "tiles.png", "--backend", backend, "--json"});
     ASSERT_EQ(result.exitCode, 0) << result.err;

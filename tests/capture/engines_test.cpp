@@ -45,7 +45,7 @@ TEST_P(Engine, ReplaysToTheBrowsersPicture) {
   EXPECT_GE(succeed({"render", "-o", "sim.png", "--backend", "sim"})["matches_browser"], 0.98);
   EXPECT_EQ(succeed({"count"})["passes"].size(), result.json()["passes"].size());
   expectValidExperiments(scene::capture::readCapture(folder.path("frame.matiz")).scene.frame);
-  if (!hasDevice()) GTEST_SKIP() << "no device";
+  if (!hasWebGpu()) GTEST_SKIP() << "the rest needs WebGPU";
   EXPECT_GE(succeed({"render", "-o", "gpu.png", "--backend", "webgpu"})["matches_browser"], 0.98);
 }
 

@@ -34,11 +34,6 @@ class OnDevice : public ProgramTest {
     if (!hasDevice()) GTEST_SKIP() << "no device";
   }
 
-  void injectFault(const std::string& fault) {
-    environment.emplace_back("VK_ADD_DRIVER_FILES", installFaultyDriver());
-    folder.write(fault, "");
-  }
-
   std::string runOnTerminal(const Arguments& arguments) {
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     EXPECT_TRUE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
@@ -70,7 +65,7 @@ TEST_F(OnDevice, RendersAFolderIntoAFolder) {
 TEST_F(OnDevice, ProfileNamesTheDeviceAndWhatItAssumed) {
   const nlohmann::json json = run({"profile", "good.glsl", "--json"}).json();
   EXPECT_EQ(json.at("schema"), 1);
-  EXPECT_EQ(json.at("device").at("backend"), "webgpu");
+  EXPECT_EQ(json.at("device").at("backend"), hasWebGpu() ? "webgpu" : "gles");
   const char* size = json.at("device").at("software").get<bool>() ? "640x360" : "1920x1080";
   EXPECT_EQ(json.at("assumed").at(0),
             nlohmann::json({{"name", "size"}, {"value", size}, {"option", "--size WxH"}}));
@@ -106,7 +101,20 @@ TEST_F(OnDevice, OnlyATerminalGetsProgressAndColour) {
   EXPECT_THAT(runOnTerminal(profile), Not(hasColor));
 }
 
-TEST_F(OnDevice, ADriversAbortCostsOneFileOfAFolder) {
+/// The faulty driver is Vulkan's.
+class FaultyDriver : public ProgramTest {
+ protected:
+  void SetUp() override {
+    if (!hasWebGpu()) GTEST_SKIP() << "it needs WebGPU";
+  }
+
+  void injectFault(const std::string& fault) {
+    environment.emplace_back("VK_ADD_DRIVER_FILES", installFaultyDriver());
+    folder.write(fault, "");
+  }
+};
+
+TEST_F(FaultyDriver, ADriversAbortCostsOneFileOfAFolder) {
   injectFault("abort-once");
   for (const char* name : {"in/a.glsl", "in/b.glsl"}) folder.write(name, kGood);
   const Result result = run({"render", "in", "--size", "4x2", "-o", "out", "--json"});
@@ -117,7 +125,7 @@ TEST_F(OnDevice, ADriversAbortCostsOneFileOfAFolder) {
   EXPECT_THAT(folder.list("out"), ElementsAre("b.png"));
 }
 
-TEST_F(OnDevice, AFolderOpensTheDeviceOnce) {
+TEST_F(FaultyDriver, AFolderOpensTheDeviceOnce) {
   injectFault("none");
   const Result one = run({"render", "good.glsl", "--size", "4x2", "-o", "a.png"});
   ASSERT_THAT(one.err, HasSubstr("a driver's chatter"));
@@ -125,14 +133,14 @@ TEST_F(OnDevice, AFolderOpensTheDeviceOnce) {
   EXPECT_EQ(run({"render", "in", "--size", "4x2", "-o", "out"}).err, one.err);
 }
 
-TEST_F(OnDevice, AHangIsExit3) {
+TEST_F(FaultyDriver, AHangIsExit3) {
   injectFault("hang-once");
   const Result result = run({"profile", "good.glsl", "--timeout", "0.3"});
   EXPECT_EQ(result.exitCode, 3);
   EXPECT_THAT(result.err, HasSubstr("made no progress for 0.3 s"));
 }
 
-TEST_F(OnDevice, AHungChildEndsWithItsParent) {
+TEST_F(FaultyDriver, AHungChildEndsWithItsParent) {
   for (const int signal : {SIGINT, SIGKILL}) {
     injectFault("hang-once");
     // Both processes inherit the pipe, so it ends only once both have.

@@ -75,6 +75,11 @@ bool ProgramTest::hasDevice() {
   return found;
 }
 
+bool ProgramTest::hasWebGpu() {
+  static const bool found = run({"devices", "--backend", "webgpu"}).exitCode == 0;
+  return found;
+}
+
 void ProgramTest::hideWebGpu() {
   environment.emplace_back("VK_ICD_FILENAMES", folder.path("nowhere.json"));
 }

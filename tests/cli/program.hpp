@@ -35,6 +35,7 @@ class ProgramTest : public testing::Test {
   Result finish(int process) const;
 
   bool hasDevice();
+  bool hasWebGpu();
   void hideWebGpu();
   void hideGles();
   /// Returns the path of its manifest.

@@ -156,6 +156,7 @@ TEST_F(GraphOnDevice, VaryingsAreInterpolated) {
 }
 
 TEST_F(GraphOnDevice, ComputeCountsWithAtomics) {
+  if (test::sharedDevice(device::Backend::WebGpu) == nullptr) GTEST_SKIP() << "it needs WebGPU";
   const Node totals = storage("totals", atomicOf(uint_));
   const Node shared = workgroupArray(atomicOf(uint_), 1);
   const Node sumByGroup = run([&] {

@@ -20,7 +20,8 @@ constexpr const char* kSmallMatiz = R"(set -e
 matiz() {
   case "$1 $2" in
     'capture http'*) ;;
-    capture* | compare* | *.matiz) "$PROGRAM" "$@" ;;
+    capture* | compare*) "$PROGRAM" "$@" ;;
+    *.matiz) "$PROGRAM" "$@" --backend sim ;;
     count* | check*) "$PROGRAM" "$@" --size 16x9 ;;
     *) "$PROGRAM" "$@" --size 16x9 --backend sim ;;
   esac

@@ -86,7 +86,7 @@ test('a kernel starts from the same buffer each time, and WebGL2 says why it can
     await untilIdle(page);
     await page.selectOption('#live-variant', 'Normal');
     await untilIdle(page);
-    await assertDraws(page, rendered(kernel, ...SMALL));
+    await assertDraws(page, rendered(kernel, ...SMALL, '--backend', 'sim'));
   });
 });
 

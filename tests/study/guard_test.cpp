@@ -58,6 +58,7 @@ TEST_F(Guard, FindsAnEndlessLoopInOneVertex) {
 }
 
 TEST_F(Guard, FindsAnEndlessLoopInAKernel) {
+  if (test::sharedDevice(device::Backend::WebGpu) == nullptr) GTEST_SKIP() << "it needs WebGPU";
   const SourceFile file{
       "test.wgsl",
       "@group(0) @binding(0) var<storage, read_write> b: array<f32>;"

@@ -11,6 +11,10 @@ using testing::ElementsAre;
 
 class Compute : public test::DeviceTest {
  protected:
+  void SetUp() override {
+    if (test::sharedDevice(device::Backend::WebGpu) == nullptr) GTEST_SKIP() << "it needs WebGPU";
+  }
+
   static constexpr uint32_t kLength = 64;
 
   /// Sixteen workgroups of four, from `a` to `b`. Element i of `a` holds i plus `bias`.

@@ -13,6 +13,10 @@ namespace {
 
 class Values : public test::DeviceTest {
  protected:
+  void SetUp() override {
+    if (test::sharedDevice(device::Backend::WebGpu) == nullptr) GTEST_SKIP() << "it needs WebGPU";
+  }
+
   /// Word i of the uniform buffer holds the float i. `one` is 1, and unknown to compilers.
   static double valueOf(std::string_view expression, std::string_view declarations = "") {
     test::Sketch sketch({1, 1}, ir::TextureFormat::RGBA32Float);
