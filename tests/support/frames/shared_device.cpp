@@ -6,7 +6,7 @@ namespace matiz::test {
 
 device::Device* sharedDevice(std::optional<device::Backend> backend) {
   // Never closed: by the time statics are destroyed, the driver may have destroyed its own.
-  static std::map<std::optional<device::Backend>, device::Device*> opened;
+  static auto& opened = *new std::map<std::optional<device::Backend>, device::Device*>;
   if (!opened.contains(backend)) {
     const std::vector<device::DeviceInfo> found = device::listDevices(backend);
     if (found.empty()) return opened[backend] = nullptr;
