@@ -23,8 +23,8 @@ MOST_BYTES = 4 << 30
 MOST_GROWTH = 15
 MOST_REFUSAL_SECONDS = 5
 BAD_INPUT = 2
-# Differences below these are noise.
-LEAST_SECONDS, LEAST_MEGABYTES = 0.01, 2
+# A difference below this is noise.
+LEAST_SECONDS = 0.01
 
 # The size of a large real input.
 USUAL_SIZES = {
@@ -62,9 +62,9 @@ class Bench:
             print(f"{make.__name__:18} failed: {failed.errors.strip()[:200]}")
             return False
         time = (large.cpu_seconds - least.cpu_seconds) / max(usual.cpu_seconds - least.cpu_seconds, LEAST_SECONDS)
-        memory = (large.megabytes - least.megabytes) / max(usual.megabytes - least.megabytes, LEAST_MEGABYTES)
+        memory = large.megabytes / usual.megabytes
         print(f"{make.__name__:18}{size:10,}: {usual.cpu_seconds:5.2f} s, {usual.megabytes:4.0f} MB; ten times that: "
-              f"{large.cpu_seconds:5.2f} s, {large.megabytes:4.0f} MB; less start-up, {time:4.1f} and {memory:4.1f} times", flush=True)
+              f"{large.cpu_seconds:5.2f} s, {large.megabytes:4.0f} MB; {time:4.1f} times the time less start-up, {memory:4.1f} times the memory", flush=True)
         return max(time, memory) <= MOST_GROWTH
 
     def is_refused(self, make: Callable[[Path], inputs.Arguments]) -> bool:

@@ -27,8 +27,8 @@ def compile_glsl(folder: Path, declarations: str, body: str) -> Arguments:
 
 
 def glsl_functions(folder: Path, count: int) -> Arguments:
-    functions = (f"float f{i}(float x) {{\n  if (x > {i}.0) x = sin(x);\n  return x * {i}.5;\n}}\n" for i in range(count))
-    return compile_glsl(folder, "".join(functions), "\n".join(f"  x += f{i}(x);" for i in range(count)))
+    functions = (f"float step{i}(float x) {{\n  if (x > {i}.0) x = sin(x);\n  return x * {i}.5;\n}}\n" for i in range(count))
+    return compile_glsl(folder, "".join(functions), "\n".join(f"  x += step{i}(x);" for i in range(count)))
 
 
 def glsl_statements(folder: Path, count: int) -> Arguments:
@@ -42,9 +42,9 @@ def glsl_macros(folder: Path, count: int) -> Arguments:
 
 def glsl_includes(folder: Path, count: int) -> Arguments:
     for i in range(count):
-        write(folder / f"part{i}.glsl", f"float f{i}(float x) {{ return sin(x * {i}.5); }}\n")
+        write(folder / f"part{i}.glsl", f"float step{i}(float x) {{ return sin(x * {i}.5); }}\n")
     includes = (f'#include "part{i}.glsl"\n' for i in range(count))
-    return compile_glsl(folder, "".join(includes), "\n".join(f"  x += f{i}(x);" for i in range(count)))
+    return compile_glsl(folder, "".join(includes), "\n".join(f"  x += step{i}(x);" for i in range(count)))
 
 
 def glsl_table(folder: Path, count: int) -> Arguments:
@@ -53,8 +53,8 @@ def glsl_table(folder: Path, count: int) -> Arguments:
 
 
 def wgsl_functions(folder: Path, count: int) -> Arguments:
-    functions = (f"fn f{i}(a: f32) -> f32 {{\n  if a > {i} {{ return sin(a); }}\n  return a * {i}.5;\n}}\n" for i in range(count))
-    calls = "".join(f"  x += f{i}(x);\n" for i in range(count))
+    functions = (f"fn step{i}(a: f32) -> f32 {{\n  if a > {i} {{ return sin(a); }}\n  return a * {i}.5;\n}}\n" for i in range(count))
+    calls = "".join(f"  x += step{i}(x);\n" for i in range(count))
     entry = f"@fragment fn main(@location(0) p: f32) -> @location(0) vec4f {{\n  var x = p;\n{calls}  return vec4f(x);\n}}\n"
     return ["compile", write(folder / "a.wgsl", "".join(functions) + entry), "--to", "glsl", "-o", folder / "out"]
 

@@ -37,7 +37,7 @@ def texture_size(folder: Path) -> Arguments:
 
 def triangles(folder: Path) -> Arguments:
     """A tree of nodes that draws one small mesh very often."""
-    count, nodes = 300_000, 20_000
+    count, nodes = 300_000, 50_000
     write(folder / "a.bin", b"".join(struct.pack("<3f", i % 3, i % 2, i) for i in range(count)))
     model = {
         "asset": {"version": "2.0"},
