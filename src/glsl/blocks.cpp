@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/round_up.hpp"
 #include "glsl/bindings.hpp"
 #include "glsl/type_syntax.hpp"
 #include "glsl/uniforms.hpp"
@@ -95,13 +96,13 @@ class BlockReader {
     }
     const TypeId stored = isRowMajor ? context_.types.transposed(member.type) : member.type;
     const ir::Layout own = ir::layoutOf(context_.module.types, stored, packingOf(block_));
-    const uint32_t natural = ir::roundUp(end_, own.align);
+    const uint32_t natural = roundUp(end_, own.align);
     uint32_t offset = qualifiers.offset.value_or(natural);
     if (offset < end_ || offset % own.align != 0) {
       throw context_.error(member.span, "the offset of '{}' must be a multiple of {} from {} on",
                            member.name, own.align, natural);
     }
-    offset = ir::roundUp(offset, qualifiers.align.value_or(block_.align.value_or(1)));
+    offset = roundUp(offset, qualifiers.align.value_or(block_.align.value_or(1)));
     if (offset != natural) {
       if (members_.empty()) {
         members_.push_back({"_padding", ir::kUint, member.precision});

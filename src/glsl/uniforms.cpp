@@ -1,5 +1,6 @@
 #include "glsl/uniforms.hpp"
 
+#include "base/round_up.hpp"
 #include "ir/layout.hpp"
 
 namespace matiz::glsl {
@@ -13,7 +14,7 @@ constexpr std::string_view kReadOnly = "a uniform";
 
 ValueId addLoose(Context& context, const Declarator& data) {
   const ir::Layout layout = ir::layoutOf(context.module.types, data.type, Packing::Std140);
-  const uint32_t offset = ir::roundUp(context.linkage.looseBytes, layout.align);
+  const uint32_t offset = roundUp(context.linkage.looseBytes, layout.align);
   context.linkage.looseBytes = offset + layout.size;
   if (context.linkage.looseBytes > kMostLooseBytes) {
     throw context.error(data.span, "the uniforms take more than {} bytes", kMostLooseBytes);

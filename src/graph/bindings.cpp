@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/round_up.hpp"
 #include "ir/layout.hpp"
 
 namespace matiz::graph {
@@ -57,7 +58,7 @@ void assignBindings(ir::Module& module, const tsl::BuildOptions& options) {
     }
     if (!isUniform) return;
     const ir::Layout layout = ir::layoutOf(module.types, global.type, global.packing);
-    global.looseOffset = ir::roundUp(ends[global.binding], layout.align);
+    global.looseOffset = roundUp(ends[global.binding], layout.align);
     ends[global.binding] = *global.looseOffset + layout.size;
     if (ends[global.binding] > kMostUniformBytes) {
       throw errorAbout(module, id, fmt::format("the uniforms pass {} bytes", kMostUniformBytes));

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/round_up.hpp"
+
 namespace matiz::ir {
 namespace {
 

@@ -14,10 +14,6 @@ struct Layout {
   uint32_t align = 1;
 };
 
-constexpr uint32_t roundUp(uint32_t value, uint32_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
-
 Layout layoutOf(const Types& types, TypeId type, Packing packing);
 /// From one element of an array, column of a matrix or component of a vector to the next.
 uint32_t strideOf(const Types& types, TypeId type, Packing packing);

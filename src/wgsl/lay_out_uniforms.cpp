@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/hash_map.hpp"
+#include "base/round_up.hpp"
 #include "ir/layout.hpp"
 #include "ir/rewrite_where.hpp"
 

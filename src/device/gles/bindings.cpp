@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/round_up.hpp"
 #include "device/portable.hpp"
 #include "frame/slots.hpp"
 #include "ir/layout.hpp"
@@ -72,7 +73,7 @@ void Bindings::addBuffer(const Loader& loader, const Reflection::Resource& resou
   } else if (const auto binding = program_->findBlock(resource.writtenName)) {
     blocks_.push_back({*binding, loader.buffers.nameOf(range.buffer),
                        static_cast<GLintptr>(range.offset),
-                       ir::roundUp(resource.size, Buffers::kPadding)});
+                       roundUp(resource.size, Buffers::kPadding)});
   }
 }
 

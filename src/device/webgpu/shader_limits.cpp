@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/round_up.hpp"
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
 
@@ -33,7 +34,7 @@ std::string misplacedIn(const ir::Types& types, ir::TypeId id, const std::string
     if (!isAggregate) continue;
     if (std::string fault = misplacedIn(types, member.type, name); !fault.empty()) return fault;
     end = offsets[i] +
-          ir::roundUp(ir::layoutOf(types, member.type, ir::Packing::Wgsl).size, kUniformBoundary);
+          roundUp(ir::layoutOf(types, member.type, ir::Packing::Wgsl).size, kUniformBoundary);
   }
   return {};
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/round_up.hpp"
 #include "device/webgpu/enums.hpp"
 #include "device/webgpu/transfer.hpp"
 #include "frame/passes.hpp"

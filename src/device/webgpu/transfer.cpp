@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "device/webgpu/depth_upload.hpp"
 #include "device/webgpu/enums.hpp"
 #include "frame/passes.hpp"

@@ -9,10 +9,6 @@ namespace matiz::device::webgpu {
 /// Buffers are padded to this, since WGSL may round a uniform struct's size up to it.
 constexpr uint64_t kBufferPadding = 16;
 
-constexpr uint64_t roundUp(uint64_t value, uint64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
-
 // These hold their initial contents, and can be copied from and to.
 Buffer upload(const Context& context, const frame::Buffer& buffer);
 Texture upload(const Context& context, const frame::Texture& texture, WGPUTextureUsage usage);

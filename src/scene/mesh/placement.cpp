@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "scene/limits.hpp"
 #include "scene/mesh/maths.hpp"
 #include "scene/mesh/placed_uniform.hpp"
@@ -109,7 +110,7 @@ std::vector<std::vector<frame::Binding>> Placement::add(frame::Frame& frame,
     }
     if (copies.uniforms.empty()) continue;
 
-    copies.stride = ir::roundUp(copies.size, kOffsetAlignment);
+    copies.stride = roundUp(copies.size, kOffsetAlignment);
     limits::checkBytes(copies.stride * transforms.size(), limits::kResourceBytes,
                        fmt::format("the uniforms of {} instances", transforms.size()));
     copies.transforms.assign(transforms.begin(), transforms.end());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/round_up.hpp"
 #include "ir/layout.hpp"
 
 namespace matiz::sim {
@@ -12,8 +13,8 @@ BatchShape shapeOf(const Program& program, const Options& options) {
       program.dependsOnOrder ? BatchShape{}.lanes : std::clamp(options.batchLanes, 1U, kMostLanes);
   const auto [x, y, z] = program.workgroupSize;
   const bool computes = program.shader.entry().stage == ir::Stage::Compute;
-  const uint32_t workgroupLanes = computes ? ir::roundUp(x * y * z, waveLanes) : 0;
-  return {ir::roundUp(std::max(wanted, workgroupLanes), std::max(waveLanes, 64U)), waveLanes,
+  const uint32_t workgroupLanes = computes ? roundUp(x * y * z, waveLanes) : 0;
+  return {roundUp(std::max(wanted, workgroupLanes), std::max(waveLanes, 64U)), waveLanes,
           workgroupLanes};
 }
 

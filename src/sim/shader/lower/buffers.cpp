@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "ir/layout.hpp"
 #include "sim/shader/lower/lowering.hpp"
 
@@ -82,7 +83,7 @@ void placeInWorkgroup(Lowering& lowering, Pointer& pointer) {
   pointer.buffer = bufferIndex(code, {Buffer::Kind::Workgroup});
   pointer.offset = code.workgroupBytes;
   pointer.indexed = code.workgroupStart;
-  code.workgroupBytes += ir::roundUp(static_cast<uint32_t>(bytes), sizeof(Word));
+  code.workgroupBytes += roundUp(static_cast<uint32_t>(bytes), sizeof(Word));
 }
 
 }  // namespace
