@@ -91,7 +91,6 @@ std::vector<LineCost> staticCostByLine(const Module& module, const EntryPoint& e
   std::vector<LineCost> lines;
   uint32_t lineEnd = 0;
   for (const auto& [position, id] : byPosition) {
-    // Finding a line takes a scan of its file, so it is done once for each line.
     if (position >= lineEnd) {
       lines.push_back({*module.sources.locate({position, position})});
       const std::string_view rest = module.sources.text({position, UINT32_MAX});

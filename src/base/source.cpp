@@ -2,11 +2,33 @@
 
 #include <algorithm>
 #include <limits>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
 
 namespace matiz {
+
+class SourceMap::IndexedFile : public SourceFile {
+ public:
+  explicit IndexedFile(SourceFile file) : SourceFile(std::move(file)) {}
+
+  /// Found on first use, since a compile without errors has no need of them.
+  const std::vector<uint32_t>& lineStarts() const {
+    std::call_once(isIndexed_, [this] {
+      lineStarts_ = {0};
+      for (uint32_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+          lineStarts_.push_back(i + 1);
+      }
+    });
+    return lineStarts_;
+  }
+
+ private:
+  mutable std::once_flag isIndexed_;
+  mutable std::vector<uint32_t> lineStarts_;
+};
 
 Range SourceMap::add(SourceFile file) {
   if (file.text.size() >= std::numeric_limits<uint32_t>::max() - next_) {
@@ -15,7 +37,7 @@ Range SourceMap::add(SourceFile file) {
   const Range range{next_, next_ + static_cast<uint32_t>(file.text.size())};
   // The gap gives the end of each file a position of its own.
   next_ = range.end + 1;
-  entries_.push_back({range.begin, std::make_shared<const SourceFile>(std::move(file))});
+  entries_.push_back({range.begin, std::make_shared<const IndexedFile>(std::move(file))});
   return range;
 }
 
@@ -43,14 +65,10 @@ std::optional<Location> SourceMap::locate(Range range) const {
   const std::string_view text = entry.file->text;
   const size_t offset = range.begin - entry.begin;
 
-  uint32_t line = 1;
-  size_t lineStart = 0;
-  for (size_t i = 0; i < offset; ++i) {
-    if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n")) {
-      ++line;
-      lineStart = i + 1;
-    }
-  }
+  const std::vector<uint32_t>& starts = entry.file->lineStarts();
+  const auto line =
+      static_cast<uint32_t>(std::ranges::upper_bound(starts, offset) - starts.begin());
+  const size_t lineStart = starts[line - 1];
   const std::string_view rest = text.substr(lineStart);
   return Location{
       .file = entry.file->name,

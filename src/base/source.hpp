@@ -60,9 +60,10 @@ class SourceMap {
   Error error(const Span& span, std::string message, std::vector<Note> notes = {}) const;
 
  private:
+  class IndexedFile;
   struct Entry {
     uint32_t begin;
-    std::shared_ptr<const SourceFile> file;
+    std::shared_ptr<const IndexedFile> file;
   };
 
   const Entry& entryOf(Range range) const;

@@ -13,7 +13,7 @@
 namespace matiz::study {
 namespace {
 
-/// Locates ranges of one module. Finding a line takes a scan of its file, so it is done once.
+/// Locates ranges of one module. A Location copies its line, so each line is located once.
 class LineFinder {
  public:
   explicit LineFinder(const SourceMap& sources) : sources_(sources) {}

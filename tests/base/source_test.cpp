@@ -20,6 +20,12 @@ TEST(SourceMap, CountsEachKindOfLineEndOnce) {
   EXPECT_THAT(errorAt("a\r\nb\rc\nd", 7), testing::StartsWith("a.glsl:4:1:"));
 }
 
+TEST(SourceMap, ALineEndBelongsToItsLine) {
+  EXPECT_THAT(errorAt("a\r\nb\n", 1), testing::StartsWith("a.glsl:1:2:"));
+  EXPECT_THAT(errorAt("a\r\nb\n", 4), testing::StartsWith("a.glsl:2:2:"));
+  EXPECT_THAT(errorAt("a\r", 2), testing::StartsWith("a.glsl:2:1:"));
+}
+
 TEST(SourceMap, CountsColumnsInCharacters) {
   EXPECT_EQ(errorAt("/*é*/ x", 7), "a.glsl:1:7: error: bad\n/*é*/ x\n      ^");
 }
