@@ -52,6 +52,21 @@ def glsl_table(folder: Path, count: int) -> Arguments:
     return compile_glsl(folder, f"const float table[{count}] = float[]({values});", "  x = table[int(x)];")
 
 
+def counted_branches(folder: Path, count: int) -> Arguments:
+    lines = "".join(f"  if (p.x > {i % 16}.5) c += sin(p.y * {i}.5);\n" for i in range(count))
+    shader = write(folder / "a.glsl", f"void mainImage(out vec4 c, vec2 p) {{\n  c = vec4(0);\n{lines}}}\n")
+    return ["count", shader, *TINY]
+
+
+def checked_functions(folder: Path, count: int) -> Arguments:
+    return ["check", glsl_functions(folder, count)[1], *TINY]
+
+
+def checked_loops(folder: Path, count: int) -> Arguments:
+    loops = "\n".join(f"  for (int i = 0; i < int(p.x); ++i) x += {i}.5;" for i in range(count))
+    return ["check", compile_glsl(folder, "", loops)[1], *TINY]
+
+
 def wgsl_functions(folder: Path, count: int) -> Arguments:
     functions = (f"fn step{i}(a: f32) -> f32 {{\n  if a > {i} {{ return sin(a); }}\n  return a * {i}.5;\n}}\n" for i in range(count))
     calls = "".join(f"  x += step{i}(x);\n" for i in range(count))

@@ -1,5 +1,7 @@
 #include "analysis/data_flow.hpp"
 
+#include <algorithm>
+
 #include "ir/walk.hpp"
 
 namespace matiz::analysis {
@@ -61,27 +63,41 @@ std::span<const ValueId> DataFlow::storesTo(ValueId root) const {
   return found != stores_.end() ? std::span(found->second) : std::span<const ValueId>();
 }
 
+std::pair<uint32_t, uint32_t> DataFlow::extentOf(ir::FunctionId function) const {
+  if (!function) return {};
+  const Place& first = places_[module_[module_[function].body].instructions.front().index];
+  return {first.order, first.blockEnd};
+}
+
 std::vector<ValueId> DataFlow::valuesLoaded(ValueId load) const {
   const ValueId pointer = module_[load].operands[0];
   const ValueId named = ir::rootOf(module_, pointer);
   const Place& at = places_[load.index];
+  // Stores in its own function count by their order, and all others count.
+  const auto [begin, end] = extentOf(at.function);
   std::vector<ValueId> values;
   for (const ValueId root : rootsOf(pointer)) {
+    const std::span<const ValueId> stores = storesTo(root);
+    const auto from = [&](uint32_t order) {
+      return std::ranges::lower_bound(stores, order, {},
+                                      [&](ValueId store) { return places_[store.index].order; });
+    };
     // The last Store of the whole variable that every way to the Load passes hides earlier ones.
     uint32_t since = 0;
-    for (const ValueId store : storesTo(root)) {
-      const Place& place = places_[store.index];
-      const bool isWhole = module_[store].operands[0] == named && module_[store].swizzle().empty();
-      if (isWhole && place.order < at.order && at.order < place.blockEnd) since = place.order;
-    }
-    const bool repeats = std::max(since, places_[root.index].order) < at.outerLoopBegin;
-    const uint32_t until = repeats ? at.outerLoopEnd : at.order;
-    for (const ValueId store : storesTo(root)) {
-      const Place& place = places_[store.index];
-      if (place.function != at.function || (place.order >= since && place.order < until)) {
-        values.push_back(module_[store].operands[1]);
+    for (auto store = from(at.order), first = from(begin); since == 0 && store != first;) {
+      const Place& place = places_[(--store)->index];
+      const ir::Instruction& write = module_[*store];
+      if (at.order < place.blockEnd && write.operands[0] == named && write.swizzle().empty()) {
+        since = place.order;
       }
     }
+    const bool repeats = std::max(since, places_[root.index].order) < at.outerLoopBegin;
+    const auto addStored = [&](auto first, auto last) {
+      for (; first != last; ++first) values.push_back(module_[*first].operands[1]);
+    };
+    addStored(stores.begin(), from(begin));
+    addStored(from(std::max(since, begin)), from(repeats ? at.outerLoopEnd : at.order));
+    addStored(from(end), stores.end());
     if (since != 0) continue;
     values.push_back(module_[root].operands.empty() ? root : module_[root].operands[0]);
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "ir/module.hpp"
@@ -24,7 +25,7 @@ class DataFlow {
   ir::ValueId definition(ir::ValueId id) const;
   /// The variables and globals that a pointer or handle may come from.
   std::set<ir::ValueId> rootsOf(ir::ValueId pointer) const;
-  /// The Stores to a variable or global.
+  /// The Stores to a variable or global, in the order of their Places.
   std::span<const ir::ValueId> storesTo(ir::ValueId root) const;
 
  private:
@@ -38,6 +39,8 @@ class DataFlow {
   };
 
   void number(ir::BlockId block, Place within);
+  /// The orders at which it begins and ends. What is outside functions has none.
+  std::pair<uint32_t, uint32_t> extentOf(ir::FunctionId function) const;
   std::vector<ir::ValueId> inputsOf(ir::ValueId id) const;
   std::vector<ir::ValueId> valuesLoaded(ir::ValueId load) const;
 

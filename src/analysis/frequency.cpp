@@ -1,13 +1,13 @@
 #include "analysis/frequency.hpp"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <unordered_set>
 #include <utility>
 
 #include "analysis/frequency_rules.hpp"
 #include "analysis/loop_bounds.hpp"
+#include "base/shared_map.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::analysis {
@@ -20,8 +20,8 @@ constexpr uint64_t kMostVisits = 2'000'000;
 constexpr uint32_t kLoopBits = 32;
 constexpr uint32_t kLongestCountedLoop = 4096;
 
-/// What the variables in scope hold, by their declaration.
-using Contents = std::map<ValueId, Facts>;
+/// What the variables in scope hold, by their declaration. Each branch, loop and call copies it.
+using Contents = SharedMap<ValueId, Facts>;
 
 /// What a pointer into a variable reaches.
 struct Pointee {
@@ -170,7 +170,7 @@ class Interpreter {
     const Operands& initial = module_[id].operands;
     scope_->pointers.insert_or_assign(id, Pointee{id});
     const Facts zero{{.number = module_[id].type.index}};
-    contents_->insert_or_assign(id, initial.empty() ? zero : valueOf(initial[0]));
+    contents_->set(id, initial.empty() ? zero : valueOf(initial[0]));
   }
 
   uint32_t partsOf(const Pointee& pointee) const {
@@ -192,22 +192,28 @@ class Interpreter {
     return pointee;
   }
 
+  static const Facts& heldIn(const Contents& contents, ValueId variable) {
+    static const Facts kNothing;
+    const Facts* held = contents.find(variable);
+    return held != nullptr ? *held : kNothing;
+  }
+
   Facts load(const Pointee& pointee, ValueId id) {
-    const Facts& held = (*contents_)[pointee.variable];
+    const Facts& held = heldIn(*contents_, pointee.variable);
     if (!pointee.part && !pointee.rest) return held;
     const Fact fact = pointee.part ? held.part(*pointee.part) : held.whole;
     return {pointee.rest ? chosenBy(fact, *pointee.rest, id) : fact};
   }
 
   void store(const Pointee& pointee, const Facts& value, Swizzle components, ValueId id) {
-    Facts& held = (*contents_)[pointee.variable];
+    const Facts& held = heldIn(*contents_, pointee.variable);
     const auto partlyOverwritten = [&](const Fact& before) {
       const Fact where = sumOf(pointee.rest.value_or(Fact{}), {.number = components.pack()}, id);
       return chosenBy(sumOf(before, value.whole, id), where, id);
     };
     if (!pointee.part && (pointee.rest || components.empty())) {
-      held = pointee.rest ? Facts{partlyOverwritten(held.whole)} : value;
-      return;
+      return contents_->set(pointee.variable,
+                            pointee.rest ? Facts{partlyOverwritten(held.whole)} : value);
     }
     std::vector<Fact> parts = held.split(partsOf(pointee));
     if (pointee.part) {
@@ -218,7 +224,7 @@ class Interpreter {
         parts[components[i]] = components.size() == 1 ? value.whole : value.part(i);
       }
     }
-    held = Facts::ofParts(std::move(parts), id);
+    contents_->set(pointee.variable, Facts::ofParts(std::move(parts), id));
   }
 
   Junction junctionAt(ValueId owner) const { return {owner, conditions_.size()}; }
@@ -237,9 +243,11 @@ class Interpreter {
     if (!junction.contents) {
       junction.contents = std::move(contents_);
     } else {
-      for (auto& [variable, held] : *junction.contents) {
-        const auto other = contents_->find(variable);
-        if (other != contents_->end()) held = eitherOf(held, other->second, junction.chooser, at);
+      for (const ValueId variable : junction.contents->keysApartFrom(*contents_)) {
+        const Facts& held = heldIn(*junction.contents, variable);
+        const Facts* other = contents_->find(variable);
+        if (other == nullptr || *other == held) continue;
+        junction.contents->set(variable, eitherOf(held, *other, junction.chooser, at));
       }
     }
     contents_.reset();
@@ -321,11 +329,12 @@ class Interpreter {
   /// Widens `head` by `contents_`, and says whether that changed it.
   bool widen(Contents& head, const Contents& first, const LoopRun& run) const {
     bool changed = false;
-    for (auto& [variable, held] : head) {
-      const Facts& next = contents_->at(variable);
+    for (const ValueId variable : head.keysApartFrom(*contents_)) {
+      const Facts& held = heldIn(head, variable);
+      const Facts& next = heldIn(*contents_, variable);
       if (held == next || held.whole.steadiest == Frequency::Varying) continue;
-      const uint64_t name =
-          mixNumbers(mixNumbers(run.id.index, variable.index), first.at(variable).whole.number);
+      const uint64_t name = mixNumbers(mixNumbers(run.id.index, variable.index),
+                                       heldIn(first, variable).whole.number);
       Facts widened{overRounds(held.whole, next.whole, name, run)};
       // Parts stay apart only in a Varying whole, which keeps the widening monotonic.
       std::vector<Fact> parts(std::max(held.parts.size(), next.parts.size()));
@@ -336,7 +345,7 @@ class Interpreter {
         widened = Facts::ofParts(std::move(parts), run.id);
       }
       changed = changed || !isAsFrequent(held, widened);
-      held = std::move(widened);
+      head.set(variable, std::move(widened));
     }
     return changed;
   }
@@ -376,11 +385,12 @@ class Interpreter {
     define(id, {exit});
     contents_ = std::move(end.contents);
     if (!contents_) return;
-    for (auto& [variable, held] : *contents_) {
-      const auto before = first.find(variable);
-      if (before == first.end()) continue;
-      held = eitherOf(held, before->second, exit, id);
+    for (const ValueId variable : contents_->keysApartFrom(first)) {
+      const Facts* before = first.find(variable);
+      if (before == nullptr) continue;
+      Facts held = eitherOf(heldIn(*contents_, variable), *before, exit, id);
       leaveLoops(held, exit, run.bit, id);
+      if (held != heldIn(*contents_, variable)) contents_->set(variable, std::move(held));
     }
   }
 
@@ -408,7 +418,9 @@ class Interpreter {
   }
 
   static void forget(Contents& contents, ValueId cause) {
-    for (auto& [variable, held] : contents) held = {sourceFact(Frequency::Varying, cause)};
+    for (const ValueId variable : contents.keys()) {
+      contents.set(variable, {sourceFact(Frequency::Varying, cause)});
+    }
   }
 
   void visitCall(ValueId id) {
@@ -463,13 +475,16 @@ class Interpreter {
     Activation& activation = activations[callee.activation];
     activation.isUniform = callee.isUniform;
     for (const auto& [id, facts] : callee.values) activation.facts[id] = facts.whole;
-    contents_ = std::move(end.contents);
     Facts result = end.result.value_or(Facts{});
     // A Return may have left loops of the callee.
     const uint32_t inner = depth_ < kLoopBits ? UINT32_MAX << depth_ : 0;
-    if (contents_) {
-      std::erase_if(*contents_, [&](const auto& held) { return !before.contains(held.first); });
-      for (auto& [variable, held] : *contents_) leaveLoops(held, end.chooser, inner, call);
+    if (end.contents) {
+      contents_ = before;
+      for (const ValueId variable : before.keysApartFrom(*end.contents)) {
+        Facts held = heldIn(*end.contents, variable);
+        leaveLoops(held, end.chooser, inner, call);
+        if (held != heldIn(before, variable)) contents_->set(variable, std::move(held));
+      }
     }
     leaveLoops(result, end.chooser, inner, call);
     return result;

@@ -1,6 +1,5 @@
 #include "analysis/slice.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,6 +7,7 @@
 
 #include "analysis/demand.hpp"
 #include "analysis/effects.hpp"
+#include "analysis/liveness.hpp"
 #include "ir/walk.hpp"
 
 namespace matiz::analysis {
@@ -15,20 +15,8 @@ namespace {
 
 using namespace ir;
 
-/// For each variable, the parts that something needed will read before they are overwritten.
-using Liveness = std::vector<Parts>;
-
 /// A slot of Liveness that is no variable: set where needed work lies ahead in this function.
 constexpr size_t kWorkAhead = 0;
-
-bool merge(Liveness& into, const Liveness& from) {
-  bool grew = false;
-  for (size_t slot = 0; slot < into.size(); ++slot) {
-    grew = grew || (from[slot] & ~into[slot]) != 0;
-    into[slot] |= from[slot];
-  }
-  return grew;
-}
 
 /// Backward liveness, repeated over all functions until nothing grows.
 class Slicer {
@@ -40,7 +28,7 @@ class Slicer {
     Summary& summary = summaries_.at(root);
     summary.isCalled = true;
     for (const GlobalId output : goal.outputs) {
-      summary.atExit[slots_.at(module[output].value)] = kAllParts;
+      summary.atExit.set(slots_.at(module[output].value), kAllParts);
     }
   }
 
@@ -105,7 +93,6 @@ class Slicer {
 
   void summarise(FunctionId function) {
     Summary& summary = summaries_[function];
-    summary.atExit = summary.atEntry = Liveness(slots_.size() + 1);
     walk(module_, module_[function].body, [&](ValueId id) {
       const Instruction& instruction = module_[id];
       summary.hasRoots = summary.hasRoots || goal_.isRoot(id);
@@ -148,7 +135,7 @@ class Slicer {
     Summary& summary = summaries_.at(function);
     Liveness live = summary.atExit;
     visit(module_[function].body, {&summary}, live);
-    grew_ = merge(summary.atEntry, live) || grew_;
+    grew_ = summary.atEntry.add(live) || grew_;
   }
 
   /// Takes `live` from the end of the block to its start. Returns whether anything in it is needed.
@@ -160,7 +147,7 @@ class Slicer {
       visit(*id, context, live);
       if (slice_.contains(*id)) {
         anyNeeded = true;
-        live[kWorkAhead] = kAllParts;
+        live.set(kWorkAhead, kAllParts);
       }
     }
     return anyNeeded;
@@ -189,9 +176,9 @@ class Slicer {
   }
 
   void visitVariable(ValueId id, Liveness& live) {
-    Parts& parts = live[slots_.at(id)];
-    for (const ValueId initial : module_[id].operands) use(initial, parts);
-    parts = 0;
+    const size_t slot = slots_.at(id);
+    for (const ValueId initial : module_[id].operands) use(initial, live[slot]);
+    live.set(slot, 0);
   }
 
   void visitLoad(ValueId id, Liveness& live) {
@@ -199,7 +186,7 @@ class Slicer {
     const ValueId pointer = module_[id].operands[0];
     use(pointer);
     if (const std::optional<Place> place = placeOf(pointer)) {
-      live[place->slot] |= place->isWhole ? slice_.demand(id) : place->parts;
+      live.add(place->slot, place->isWhole ? slice_.demand(id) : place->parts);
     }
   }
 
@@ -207,7 +194,9 @@ class Slicer {
     const Instruction& store = module_[id];
     Parts valueDemand = goal_.isRoot(id) && !goal_.isAddressOnly(id) ? kAllParts : 0;
     if (const std::optional<Place> place = placeOf(store.operands[0])) {
-      valueDemand |= overwrite(*place, store.swizzle(), live[place->slot]);
+      Parts parts = live[place->slot];
+      valueDemand |= overwrite(*place, store.swizzle(), parts);
+      live.set(place->slot, parts);
     }
     if (valueDemand != 0) need(id);
     if (!slice_.contains(id)) return;
@@ -243,46 +232,45 @@ class Slicer {
     const std::vector<ValueId>& parameters = module_[call.callee()].parameters;
     Summary& callee = summaries_.at(call.callee());
 
-    Liveness atExit(live.size());
-    for (const size_t slot : callee.writtenGlobals) atExit[slot] = live[slot];
+    Liveness atExit;
+    for (const size_t slot : callee.writtenGlobals) atExit.set(slot, live[slot]);
     for (size_t i = 0; i < parameters.size(); ++i) {
       const std::optional<Place> place = placeOf(call.operands[i]);
       if (!place || (live[place->slot] & place->parts) == 0) continue;
-      atExit[slots_.at(parameters[i])] = place->isWhole ? live[place->slot] : kAllParts;
+      atExit.set(slots_.at(parameters[i]), place->isWhole ? live[place->slot] : kAllParts);
     }
-    const bool writesLive = std::ranges::any_of(atExit, [](Parts parts) { return parts != 0; });
-    if (writesLive || callee.hasRoots) need(id);
+    if (!atExit.empty() || callee.hasRoots) need(id);
     if (!slice_.contains(id)) return;
 
     // Sweeping now, and not only in the next round, keeps a long chain of calls to a few rounds.
-    if (merge(callee.atExit, atExit) || !callee.isCalled ||
+    if (callee.atExit.add(atExit) || !callee.isCalled ||
         (slice_.demand(id) & ~callee.resultDemand) != 0) {
       callee.isCalled = grew_ = true;
       callee.resultDemand |= slice_.demand(id);
       sweep(call.callee());
     }
 
-    for (size_t slot = kWorkAhead + 1; slot < globalSlotEnd_; ++slot) {
-      live[slot] |= callee.atEntry[slot];
+    for (const auto& [slot, parts] : callee.atEntry) {
+      if (slot != kWorkAhead && slot < globalSlotEnd_) live.add(slot, parts);
     }
     for (size_t i = 0; i < parameters.size(); ++i) {
       const auto slot = slots_.find(parameters[i]);
       use(call.operands[i], slot != slots_.end() ? kAllParts : slice_.demand(parameters[i]));
       const std::optional<Place> place = placeOf(call.operands[i]);
       if (!place || callee.atEntry[slot->second] == 0) continue;
-      live[place->slot] |= place->isWhole ? callee.atEntry[slot->second] : place->parts;
+      live.add(place->slot, place->isWhole ? callee.atEntry[slot->second] : place->parts);
     }
   }
 
   void visitBranch(ValueId id, Context context, Liveness& live) {
     const Instruction& branch = module_[id];
-    const Liveness after = std::exchange(live, Liveness(live.size()));
+    const Liveness after = std::exchange(live, {});
     if (branch.op == Op::Switch) context.breakTo = {id, &after};
     context.yieldDemand = slice_.demand(id);
     for (const BlockId block : branch.blocks) {
       Liveness arm = after;
       if (visit(block, context, arm)) need(id);
-      merge(live, arm);
+      live.add(arm);
     }
     if (slice_.contains(id)) use(branch.operands[0]);
   }
@@ -290,23 +278,23 @@ class Slicer {
   void visitLoop(ValueId id, Context context, Liveness& live) {
     const std::vector<BlockId>& blocks = module_[id].blocks;
     const Liveness after = live;
-    Liveness& atTest = loopHeads_.try_emplace(id, live.size()).first->second;
+    Liveness& atTest = loopHeads_[id];
     context.yieldDemand = slice_.contains(id) ? kAllParts : 0;
     const auto visitPart = [&](LoopBlock part) {
       if (visit(blocks[part], context, live)) need(id);
     };
 
-    merge(live, atTest);
+    live.add(atTest);
     visitPart(kStep);
     const Liveness atStep = live;
     context.breakTo = {id, &after};
     context.continueTo = {id, &atStep};
     visitPart(kBody);
-    merge(live, after);
+    live.add(after);
     visitPart(kTest);
     // A Return is a way out of the loop, and must stay if the loop does.
-    if (slice_.contains(id)) live[kWorkAhead] = kAllParts;
-    grew_ = merge(atTest, live) || grew_;
+    if (slice_.contains(id)) live.set(kWorkAhead, kAllParts);
+    grew_ = atTest.add(live) || grew_;
     visitPart(kSetup);
   }
 

@@ -11,6 +11,7 @@
 #include "base/hash_map.hpp"
 #include "base/hash_set.hpp"
 #include "base/id_table.hpp"
+#include "base/shared_map.hpp"
 #include "base/small_vector.hpp"
 
 namespace matiz {
@@ -19,6 +20,26 @@ namespace {
 using testing::ElementsAre;
 using testing::ElementsAreArray;
 using Numbers = SmallVector<int, 2>;
+
+TEST(SharedMap, ACopyChangesAloneAndTellsWhere) {
+  using Key = Id<int>;
+  std::vector<Key> keys = {{UINT32_MAX - 1}};
+  for (uint32_t i = 0; i < 3000; i += 3) keys.push_back({i});
+  SharedMap<Key, uint32_t> original;
+  for (const Key key : keys) original.set(key, key.index);
+  EXPECT_THAT(original.keys(), testing::UnorderedElementsAreArray(keys));
+
+  SharedMap<Key, uint32_t> copy = original;
+  EXPECT_THAT(copy.keysApartFrom(original), testing::IsEmpty());
+  copy.set({300}, 7);
+  copy.set({301}, 8);
+  for (const Key key : keys) EXPECT_EQ(*original.find(key), key.index);
+  EXPECT_EQ(original.find({301}), nullptr);
+  EXPECT_EQ(*copy.find({300}), 7);
+  EXPECT_THAT(copy.keysApartFrom(original),
+              testing::AllOf(testing::IsSupersetOf({Key{300}, Key{301}}),
+                             testing::SizeIs(testing::Lt(12))));
+}
 
 TEST(SmallVector, CopiesAndMovesBetweenAllSizes) {
   const std::vector<std::vector<int>> lists = {{}, {1}, {1, 2}, {1, 2, 3}, {5, 4, 3, 2, 1}};
