@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/words.hpp"
 #include "cli/command.hpp"
+#include "report/driver_warning.hpp"
 #include "report/layout_json.hpp"
 #include "report/study_json.hpp"
 
@@ -35,6 +36,7 @@ void Task::addAssumptions(const scene::Scene& scene) {
 }
 
 void Task::addCircumstances(const scene::Scene& scene) {
+  outcome.standardError += report::driverWarning(device().info(), scene.frame);
   text += report::text(device().info(), request.style);
   json["device"] = report::toJson(device().info());
   addAssumptions(scene);

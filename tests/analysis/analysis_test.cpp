@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/condition_depth.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/loop_bounds.hpp"
 #include "analysis/slice.hpp"
@@ -150,6 +151,33 @@ TEST(StaticCost, WeighsALineByHowOftenItRuns) {
   // Five calls of two sines, at four each, and two products.
   EXPECT_EQ(byLine[2], std::pair(50.0, 0.0));
   EXPECT_EQ(byLine[6], std::pair(0.0, 1.0));
+}
+
+uint32_t conditions(const std::string& body, const std::string& before = "") {
+  const ir::Module module = read(body, before);
+  return conditionDepth(module, module.entryPoints[0]).conditions;
+}
+
+TEST(ConditionDepth, CountsWhatNestsAndNotWhatFollows) {
+  EXPECT_EQ(conditions("for (int i = 0; i < n; ++i) o += u;"), 0);
+  EXPECT_EQ(conditions("if (u > 1.) o.x = 1.; if (u > 2.) o.y = 1.;"), 1);
+  EXPECT_EQ(conditions("if (u > 1.) o.x = 1.; else if (u > 2.) o.y = 1.;"), 2);
+  EXPECT_EQ(conditions("if (u > 1.) f();", "void f() { if (n > 1) o.x = 1.; }"), 2);
+  EXPECT_EQ(conditions("switch (n) { case 1: o.x = 1.; break; case 2: o.y = 1.; break; "
+                       "default: o.z = 1.; }"),
+            3);
+}
+
+TEST(ConditionDepth, AJumpCoversWhatItSkips) {
+  const auto loopThenIf = [](const std::string& jump) {
+    return conditions("for (int i = 0; i < n; ++i) { if (u > 1.) " + jump +
+                      "; } if (u > 2.) o.x = 1.;");
+  };
+  EXPECT_EQ(loopThenIf("return"), 2);
+  EXPECT_EQ(loopThenIf("break"), 1);
+  EXPECT_EQ(loopThenIf("continue"), 1);
+  EXPECT_EQ(conditions("while (n > 0) { if (u > 1.) continue; if (u > 2.) o.x = 1.; }"), 2);
+  EXPECT_EQ(conditions("f(); f();", "void f() { if (n > 1) return; o.x = 1.; }"), 1);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "cli/program.hpp"
 
 namespace matiz::cli {
@@ -51,6 +53,35 @@ TEST_F(Backends, GlesTimesAndDiagnoses) {
     EXPECT_EQ(json.at("device").at("backend"), "gles");
     EXPECT_GT(json.at("passes").at(0).at("time_ms"), 0);
   }
+}
+
+class Llvmpipe : public ProgramTest {
+ protected:
+  void SetUp() override {
+    if (run({"devices"}).out.find("llvmpipe") == std::string::npos) GTEST_SKIP() << "no llvmpipe";
+  }
+
+  /// Pixel i takes exit i, which is on line i + 2.
+  Result renderExits(int count, const std::string& option, const std::string& output) {
+    std::string text = "float f(float x) {\n";
+    for (int i = 1; i <= count; ++i) text += fmt::format("if (x < {0}.) return {0}.;\n", i);
+    folder.write("exits.glsl",
+                 text +
+                     "return 0.; }\n"
+                     "void mainImage(out vec4 c, vec2 p) { c = vec4(f(p.x) / 255.); }");
+    return run({"render", "exits.glsl", "--size", "128x1", option, "-o", output});
+  }
+};
+
+TEST_F(Llvmpipe, IsRightUpToTheDepthThatItIsWarnedOf) {
+  EXPECT_EQ(renderExits(79, "--device=llvmpipe", "a.png").err, "");
+  renderExits(79, "--backend=sim", "b.png");
+  EXPECT_EQ(folder.read("a.png"), folder.read("b.png"));
+
+  const Result deeper = renderExits(80, "--device=llvmpipe", "a.png");
+  EXPECT_EQ(deeper.exitCode, 0);
+  EXPECT_THAT(deeper.err, testing::StartsWith("exits.glsl:81:1: warning: 80 conditions"));
+  EXPECT_EQ(renderExits(80, "--backend=sim", "b.png").err, "");
 }
 
 }  // namespace
