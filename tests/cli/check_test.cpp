@@ -126,6 +126,18 @@ TEST_F(CheckCommand, OneSarifLogForAFolder) {
   EXPECT_EQ(check({"my shaders", "--sarif", "-"}).json(), log);
 }
 
+TEST_F(CheckCommand, SarifHasAFindingInASharedIncludeOnce) {
+  folder.write("root.inc", kRoot);
+  for (const char* name : {"in/a.glsl", "in/b.glsl"})
+    folder.write(name, "#include \"../root.inc\"\n");
+  const auto results = [&](const std::string& input) {
+    return check({input, "--sarif", "-"}).json().at("runs").at(0).at("results");
+  };
+  const nlohmann::json ofOne = results("in/a.glsl");
+  EXPECT_THAT(ofOne, testing::Not(testing::IsEmpty()));
+  EXPECT_EQ(results("in"), ofOne);
+}
+
 TEST_F(CheckCommand, WritesOverNoOtherFile) {
   EXPECT_THAT(check({"--sarif", "bad.glsl", "good.glsl"}).err, HasSubstr("would be lost"));
   EXPECT_EQ(check({"good.glsl", "--baseline", "bad.glsl", "--update-baseline"}).exitCode, 2);

@@ -49,6 +49,18 @@ TEST_F(CountCommand, WritesMapsAndAnnotates) {
                                    "helpers.png", "overdraw.png"));
 }
 
+TEST_F(CountCommand, GivesUpAtTheTimeoutAndSoDoesCheck) {
+  folder.write(
+      "spin.glsl",
+      "void mainImage(out vec4 c, vec2 p) {\n  while (p.x > 0.) p.y++;\n  c = p.xyxy;\n}\n");
+  for (const char* command : {"count", "check"}) {
+    const Result result = run(
+        {command, "spin.glsl", "--size", "8x8", "--step-limit", "4000000000", "--timeout", "0.2"});
+    EXPECT_EQ(result.exitCode, 3);
+    EXPECT_THAT(result.err, HasSubstr("the simulator made no progress for 0.2 s"));
+  }
+}
+
 TEST_F(CountCommand, StopsAnEndlessLoopAtItsLine) {
   folder.write(
       "spin.glsl",
