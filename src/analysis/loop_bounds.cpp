@@ -29,7 +29,7 @@ class Counter {
     const Instruction& declaration = module_[variable_];
     if (!condition || !step || declaration.operands.empty()) return std::nullopt;
     const Evaluation* start = folder_.fold(declaration.operands[0]);
-    if (start == nullptr) return std::nullopt;
+    if (start == nullptr || !canDecide(condition, kExpressionDepth)) return std::nullopt;
     if (declaration.precision == Precision::Low || declaration.precision == Precision::Medium) {
       limit = std::min(limit, kReducedPrecisionRounds);
     }
@@ -77,6 +77,24 @@ class Counter {
     return {};
   }
 
+  /// Whether some value of the variable might make `condition` false, whatever else holds.
+  bool canDecide(ValueId condition, uint32_t depth) {
+    const Instruction& instruction = module_[condition];
+    if (folder_.fold(condition) != nullptr || isCounter(instruction)) return true;
+    if (depth == 0) return false;
+    const auto decides = [&](ValueId operand) { return canDecide(operand, depth - 1); };
+    if (instruction.op == Op::If) {
+      return decides(module_.yieldOf(instruction.blocks[kElse])) &&
+             (decides(instruction.operands[0]) ||
+              decides(module_.yieldOf(instruction.blocks[kThen])));
+    }
+    return isComponentwise(instruction.op) && std::ranges::all_of(instruction.operands, decides);
+  }
+
+  bool isCounter(const Instruction& instruction) const {
+    return instruction.op == Op::Load && instruction.operands[0] == variable_;
+  }
+
   /// In `a && b`, one false side is enough, whatever the other depends on.
   bool isFalse(ValueId condition, uint32_t depth) {
     const Instruction& instruction = module_[condition];
@@ -94,7 +112,7 @@ class Counter {
   std::optional<Constant> valueOf(ValueId id, uint32_t depth) {
     if (const Evaluation* folded = folder_.fold(id)) return folded->value;
     const Instruction& instruction = module_[id];
-    if (instruction.op == Op::Load && instruction.operands[0] == variable_) return value_;
+    if (isCounter(instruction)) return value_;
     if (depth == 0 || !isComponentwise(instruction.op) || !isExact(instruction))
       return std::nullopt;
 

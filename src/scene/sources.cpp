@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <unordered_set>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -82,16 +83,17 @@ std::string vertexFileOf(const ir::Module& module) {
 Sources readGlsl(std::span<const std::string> paths, std::span<const glsl::StageSource> stages,
                  const SourceOptions& options) {
   Sources sources{.filesRead = {paths.begin(), paths.end()}};
+  std::unordered_set<std::string> seen(paths.begin(), paths.end());
   const auto resolve = [&](const glsl::Include& include) -> std::optional<SourceFile> {
     const std::optional<std::string> path = findInclude(include, options.includeFolders);
     if (!path) return {};
-    if (std::ranges::count(sources.filesRead, *path) == 0) sources.filesRead.push_back(*path);
+    if (seen.insert(*path).second) sources.filesRead.push_back(*path);
     return readInclude(*path);
   };
   std::vector<SourceFile> common;
   for (const std::string& path : options.common) {
     common.push_back(readText(path));
-    sources.filesRead.push_back(path);
+    if (seen.insert(path).second) sources.filesRead.push_back(path);
   }
   glsl::Program program =
       glsl::read(stages, {options.dialect, options.defines, resolve, common, options.keepsAlpha});
