@@ -93,8 +93,7 @@ std::vector<LineCost> staticCostByLine(const Module& module, const EntryPoint& e
   for (const auto& [position, id] : byPosition) {
     if (position >= lineEnd) {
       lines.push_back({*module.sources.locate({position, position})});
-      const std::string_view rest = module.sources.text({position, UINT32_MAX});
-      lineEnd = position + std::min(rest.find_first_of("\r\n"), rest.size());
+      lineEnd = module.sources.endOfLine(position);
     }
     const OpCost once = costOf(module, id);
     lines.back().operations += counter.runsOf.at(id) * once.operations;

@@ -78,6 +78,11 @@ std::optional<Location> SourceMap::locate(Range range) const {
   };
 }
 
+uint32_t SourceMap::endOfLine(uint32_t position) const {
+  const std::string_view rest = text({position, UINT32_MAX});
+  return position + std::min(rest.find_first_of("\r\n"), rest.size());
+}
+
 Error SourceMap::error(const Span& span, std::string message, std::vector<Note> notes) const {
   const bool spelledElsewhere = span.spelling && (span.spelling.begin < span.expansion.begin ||
                                                   span.spelling.begin > span.expansion.end);

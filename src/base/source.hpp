@@ -55,6 +55,8 @@ class SourceMap {
   std::string_view text(Range range) const;
   const SourceFile& fileOf(Range range) const;
   std::optional<Location> locate(Range range) const;
+  /// The first line break from `position` on, or the end of its file.
+  uint32_t endOfLine(uint32_t position) const;
 
   /// An input error at `span`, with a note on the macro that it is spelled in, if any.
   Error error(const Span& span, std::string message, std::vector<Note> notes = {}) const;

@@ -30,8 +30,7 @@ std::string driverWarning(const device::DeviceInfo& device, const frame::Frame& 
       return fmt::format(
           "{}warning: {} conditions, cases and early exits nest here, and llvmpipe may ignore "
           "those past {}; use a GPU or --backend sim\n",
-          at ? fmt::format("{}:{}:{}: ", printable(at->file), at->line, at->column) : "",
-          conditions, kLlvmpipeConditions);
+          at ? spellPlace(*at) + ": " : "", conditions, kLlvmpipeConditions);
     }
   }
   return "";

@@ -27,6 +27,10 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string spellPlace(const Location& at) {
+  return fmt::format("{}:{}:{}", printable(at.file), at.line, at.column);
+}
+
 std::string wrapped(std::string_view lead, std::string_view text) {
   constexpr size_t kColumns = 100;
   const size_t indent = characterCount(lead);

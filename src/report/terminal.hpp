@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
+
 namespace matiz::report {
 
 struct TextStyle {
@@ -17,6 +19,9 @@ std::string paint(std::string_view text, Emphasis emphasis, const TextStyle& sty
 
 /// The user's text with nothing left that a terminal would obey.
 std::string printable(std::string_view text);
+
+/// `file:line:column`, printable.
+std::string spellPlace(const Location& at);
 
 /// Whole lines of at most 100 columns. The first starts with `lead`, the others with as many
 /// spaces.

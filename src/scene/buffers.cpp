@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/round_up.hpp"
 #include "base/suggest.hpp"
 #include "frame/slots.hpp"
 #include "scene/budget.hpp"
@@ -26,7 +27,7 @@ constexpr std::array<double, 2> kFloatRange{0, 1};
 constexpr uint32_t kSmoothPeriod = 4096;
 
 uint64_t bytesFor(const BufferShape& shape, uint32_t elements) {
-  return (shape.head + (uint64_t{shape.stride} * elements) + 3) / 4 * 4;
+  return roundUp(shape.head + (uint64_t{shape.stride} * elements), 4);
 }
 
 /// Unless a range is given, matrices are the identity and atomics 0.
@@ -165,7 +166,7 @@ frame::Buffer givenBuffer(const BufferShape& shape, const BufferSetting& setting
                        shape.name, bytesFor(shape, least));
     }
     const std::span<const std::byte> given = std::as_bytes(std::span(text));
-    frame::Bytes bytes((given.size() + 3) / 4 * 4);
+    frame::Bytes bytes(roundUp(given.size(), 4));
     std::ranges::copy(given, bytes.begin());
     return {shape.name, bytes.size(), frame::share(std::move(bytes))};
   }

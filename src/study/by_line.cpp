@@ -38,8 +38,7 @@ class LineFinder {
     const auto known = byEnd_.lower_bound(position);
     if (known != byEnd_.end() && known->second.begin <= position) return known;
     Location location = *sources_.locate({position, position});
-    const std::string_view rest = sources_.text({position, UINT32_MAX});
-    const uint32_t end = position + std::min(rest.find_first_of("\r\n"), rest.size());
+    const uint32_t end = sources_.endOfLine(position);
     location.column = 1;
     return byEnd_.emplace(end, Line{static_cast<uint32_t>(end - location.excerpt.size()), location})
         .first;

@@ -5,7 +5,6 @@
 #include "base/round_up.hpp"
 #include "device/portable.hpp"
 #include "frame/slots.hpp"
-#include "ir/layout.hpp"
 
 namespace matiz::device::gles {
 namespace {

@@ -14,10 +14,6 @@ namespace {
 
 namespace check = study::check;
 
-std::string spellPlace(const Location& at) {
-  return fmt::format("{}:{}:{}", printable(at.file), at.line, at.column);
-}
-
 std::string spellCost(const check::Finding& finding, bool namesPass) {
   const auto& [unit, amount, share] = finding.cost;
   if (amount == 0) return "none in this frame";

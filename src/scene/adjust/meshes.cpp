@@ -8,6 +8,7 @@
 
 #include <meshoptimizer.h>
 
+#include "base/round_up.hpp"
 #include "frame/passes.hpp"
 #include "frame/usage.hpp"
 #include "ir/walk.hpp"
@@ -148,7 +149,7 @@ class MeshReader {
 };
 
 frame::BufferRange addMeshBuffer(frame::Frame& frame, std::string name, frame::Bytes bytes) {
-  bytes.resize((bytes.size() + 3) / 4 * 4);
+  bytes.resize(roundUp(bytes.size(), 4));
   const uint64_t size = bytes.size();
   return {frame.buffers.add({std::move(name), size, frame::share(std::move(bytes))})};
 }

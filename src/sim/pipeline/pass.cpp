@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/round_up.hpp"
-#include "ir/layout.hpp"
 
 namespace matiz::sim {
 

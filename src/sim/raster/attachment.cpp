@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/round_up.hpp"
 #include "frame/image.hpp"
 #include "sim/memory/texels.hpp"
 
@@ -27,7 +28,7 @@ void resolveRow(ir::TextureFormat format, const std::byte* from, std::byte* to, 
   }
   if (count == 0) return;
 
-  const uint32_t padded = (count + kGroupLanes - 1) / kGroupLanes * kGroupLanes;
+  const uint32_t padded = roundUp(count, kGroupLanes);
   std::memset(texels.data() + (count * kPixelBytes), 0, (padded - count) * kPixelBytes);
   std::array<LaneWords, 4> channels;
   auto& [r, g, b, a] = channels;

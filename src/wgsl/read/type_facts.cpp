@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/round_up.hpp"
+
 namespace matiz::wgsl::reading {
-namespace {
-
-uint64_t alignedTo(uint64_t size, uint64_t align) {
-  return (size + align - 1) / align * align;
-}
-
-}  // namespace
 
 TypeFacts FactTable::factsOf(const ir::Type& type) const {
   using enum ir::TypeKind;
@@ -18,7 +13,7 @@ TypeFacts FactTable::factsOf(const ir::Type& type) const {
   if (type.kind == Array || type.kind == Matrix) {
     TypeFacts facts = known_[type.element.index];
     const uint32_t count = std::max(type.count, 1U);
-    facts.size = count * alignedTo(facts.size, facts.align);
+    facts.size = count * roundUp(facts.size, facts.align);
     facts.scalars *= count;
 
     ++facts.depth;
@@ -43,7 +38,7 @@ TypeFacts FactTable::factsOfStruct(const ir::Type& type) const {
   for (const ir::Member& member : type.members) {
     const TypeFacts& part = known_[member.type.index];
     const uint64_t align = member.align != 0 ? member.align : part.align;
-    whole.size = alignedTo(whole.size, align) + (member.size != 0 ? member.size : part.size);
+    whole.size = roundUp(whole.size, align) + (member.size != 0 ? member.size : part.size);
     whole.align = std::max(whole.align, align);
     whole.scalars += part.scalars;
     whole.members += part.members + 1;
@@ -52,7 +47,7 @@ TypeFacts FactTable::factsOfStruct(const ir::Type& type) const {
     whole.hasAtomic = whole.hasAtomic || part.hasAtomic;
     whole.isRuntimeSized = part.isRuntimeSized;
   }
-  whole.size = alignedTo(whole.size, whole.align);
+  whole.size = roundUp(whole.size, whole.align);
   return whole;
 }
 
